@@ -1,0 +1,257 @@
+//! The commands and their flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::{Connectivity, Options, Search, Strategy};
+
+const PAIRS: &str = "\
+Pairs are row,col on text grids and Moving AI maps, and x,y in metres on map_server maps.
+Exit status: 0 done, 1 refused or unreachable, 2 bad usage or an unreadable file.";
+
+/// Thins a grid planner's zigzag route to a few waypoints joined by clear straight lines.
+#[derive(Parser)]
+#[command(name = "lawnpath", version, after_help = format!("\
+Examples:
+  lawnpath generate --rows 20 --cols 30 --seed 1 > lawn.txt
+  lawnpath plan --map lawn.txt --from 0,0 --to 19,29 | lawnpath shortcut --map lawn.txt --route -
+
+{PAIRS}"))]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Thin a route, exactly as the node would
+    #[command(after_help = format!("\
+Examples:
+  lawnpath shortcut --map garden.yaml --route plan.csv --clearance 0.3 --picture plan.png
+  ros2 topic echo --once --full-length /plan | lawnpath shortcut --map garden.yaml --route -
+
+{PAIRS}"))]
+    Shortcut(Shortcut),
+    /// Find a route to the nearest goal that can be reached
+    #[command(after_help = format!("\
+Examples:
+  lawnpath plan --map lawn.txt --from 10,10 --to 0,0 --to 19,29
+  lawnpath plan --map garden.yaml --from -1.5,2 --to 8,-3 --clearance 0.3 --format json
+
+{PAIRS}"))]
+    Plan(Plan),
+    /// Send robots to jobs, one each, for the least total distance
+    #[command(after_help = format!("\
+Examples:
+  lawnpath dispatch --map lawn.txt --from 0,0 0,0 --to 19,29 5,12
+  echo '[[1,1,0],[1,1,1],[1,2,1]]' | lawnpath dispatch --counts -
+
+{PAIRS}"))]
+    Dispatch(Dispatch),
+    /// Print a text grid of random rectangular beds
+    #[command(after_help = "Example:\n  lawnpath generate --rows 20 --cols 30 --seed 1 > lawn.txt")]
+    Generate(Generate),
+}
+
+#[derive(Args)]
+pub struct Shortcut {
+    /// A text grid, a Moving AI .map or a map server's YAML file
+    #[arg(long, value_name = "FILE")]
+    pub map: PathBuf,
+    /// CSV, JSON, lawnpath's own output or a Path from ros2 topic echo; - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub route: PathBuf,
+    /// Print the legs resampled at --dense-spacing, as x,y
+    #[arg(long)]
+    pub dense: bool,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub rule: Rule,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    /// A text grid, a Moving AI .map or a map server's YAML file
+    #[arg(long, value_name = "FILE")]
+    pub map: PathBuf,
+    /// The start
+    #[arg(long, value_name = "A,B", value_parser = pair)]
+    pub from: (f64, f64),
+    /// A goal; give several for the nearest
+    #[arg(long, value_name = "A,B", value_parser = pair, required = true)]
+    pub to: Vec<(f64, f64)>,
+    /// 8 allows diagonal steps that cut no corner; 4 only side steps
+    #[arg(long, value_name = "8|4", value_parser = connectivity, default_value = "8")]
+    pub connectivity: Connectivity,
+    /// The shortest route, the one with the fewest steps, or any
+    #[arg(long, value_name = "astar|bfs|dfs", value_parser = search, default_value = "astar")]
+    pub search: Search,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub obstacles: Obstacles,
+}
+
+#[derive(Args)]
+pub struct Dispatch {
+    /// A text grid, a Moving AI .map or a map server's YAML file
+    #[arg(long, value_name = "FILE", required_unless_present = "counts", requires_all = ["from", "to"])]
+    pub map: Option<PathBuf>,
+    /// The robots
+    #[arg(long, value_name = "A,B", value_parser = pair)]
+    pub from: Vec<(f64, f64)>,
+    /// The jobs
+    #[arg(long, value_name = "A,B", value_parser = pair)]
+    pub to: Vec<(f64, f64)>,
+    /// 8 allows diagonal steps that cut no corner; 4 only side steps
+    #[arg(long, value_name = "8|4", value_parser = connectivity, default_value = "8")]
+    pub connectivity: Connectivity,
+    /// Instead, spread robots one to a zone, given a JSON or CSV grid of robots per zone; - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "from", "to", "picture"])]
+    pub counts: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub rule: Rule,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// The height in cells
+    #[arg(long, value_name = "N")]
+    pub rows: usize,
+    /// The width in cells
+    #[arg(long, value_name = "N")]
+    pub cols: usize,
+    /// The same seed always gives the same grid
+    #[arg(long, value_name = "N")]
+    pub seed: u64,
+    /// The number of beds
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    pub beds: usize,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Also draw it
+    #[arg(long, value_name = "OUT.svg|OUT.png", value_parser = picture)]
+    pub picture: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Obstacles", allow_negative_numbers = true)]
+pub struct Obstacles {
+    /// Distance to keep from blocked cells
+    #[arg(long, value_name = "METRES", default_value_t = Options::default().clearance)]
+    clearance: f64,
+    /// Cells of this value or more are blocked
+    #[arg(long, value_name = "1..100", default_value_t = Options::default().blocked_threshold)]
+    blocked_threshold: u8,
+    /// Treat unknown cells as free
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_value_t = false, default_missing_value = "true")]
+    #[arg(action = clap::ArgAction::Set)]
+    allow_unknown: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Thinning")]
+pub struct Rule {
+    /// Refuse a route that passes nearer than this to an occupied cell; at most --clearance
+    #[arg(long, value_name = "METRES", default_value_t = Options::default().min_clearance)]
+    min_clearance: f64,
+    /// How much costlier than the poses it replaces a shortcut may be; 100 ignores costs
+    #[arg(long, value_name = "0..100", default_value_t = Options::default().cost_tolerance)]
+    cost_tolerance: u8,
+    /// How far a shortcut may stray from the route, to keep mowing stripes; 0 is no limit
+    #[arg(long, value_name = "METRES", default_value_t = Options::default().max_deviation)]
+    max_deviation: f64,
+    /// Go as far as possible each time, or find the least possible waypoints
+    #[arg(long, value_name = "farthest|fewest", default_value = "farthest")]
+    strategy: Strategy,
+    /// Pose spacing of the dense output; 0 is one cell
+    #[arg(long, value_name = "METRES", default_value_t = Options::default().dense_spacing)]
+    dense_spacing: f64,
+    /// Past this, return a valid but less thinned route; 0 is no limit
+    #[arg(long, value_name = "SECONDS", default_value_t = Options::default().time_budget)]
+    time_budget: f64,
+    #[command(flatten)]
+    obstacles: Obstacles,
+}
+
+impl Obstacles {
+    pub fn options(&self) -> Options {
+        let Self { clearance, blocked_threshold, allow_unknown } = *self;
+        Options { clearance, blocked_threshold, allow_unknown, ..Options::default() }
+    }
+}
+
+impl Rule {
+    pub fn options(&self) -> Options {
+        let Self { min_clearance, cost_tolerance, max_deviation, strategy, dense_spacing, time_budget, .. } = *self;
+        let obstacles = self.obstacles.options();
+        Options { min_clearance, cost_tolerance, max_deviation, strategy, dense_spacing, time_budget, ..obstacles }
+    }
+}
+
+impl Arguments {
+    /// Joins each pair to its flag first. Otherwise `-1.5,2` would pass for a flag, and a list of pairs that
+    /// allowed it would swallow the flags that follow.
+    pub fn from_environment() -> Self {
+        let mut words = Vec::new();
+        let mut open_flag = None;
+        for word in std::env::args_os() {
+            let text = word.to_string_lossy();
+            let is_flag = text.starts_with('-') && !text[1..].starts_with(|c: char| c.is_ascii_digit() || c == '.');
+            if let Some(flag) = open_flag.filter(|_| !is_flag) {
+                words.pop_if(|last| last == flag);
+                words.push(OsString::from(format!("{flag}={text}")));
+            } else {
+                open_flag = ["--from", "--to"].into_iter().find(|flag| *flag == text);
+                words.push(word);
+            }
+        }
+        Self::parse_from(words)
+    }
+}
+
+fn pair(text: &str) -> Result<(f64, f64), &'static str> {
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let pair = text.split_once(',').and_then(|(first, second)| number(first).zip(number(second)));
+    pair.ok_or("expected two numbers joined by a comma, such as 3,4")
+}
+
+fn connectivity(text: &str) -> Result<Connectivity, &'static str> {
+    match text {
+        "8" => Ok(Connectivity::Eight),
+        "4" => Ok(Connectivity::Four),
+        _ => Err("expected 8 or 4"),
+    }
+}
+
+fn search(text: &str) -> Result<Search, &'static str> {
+    match text {
+        "astar" => Ok(Search::AStar),
+        "bfs" => Ok(Search::BreadthFirst),
+        "dfs" => Ok(Search::DepthFirst),
+        _ => Err("expected astar, bfs or dfs"),
+    }
+}
+
+fn picture(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_known = ["svg", "png"].iter().any(|known| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(known)));
+    is_known.then_some(path).ok_or("the name must end in .svg or .png")
+}

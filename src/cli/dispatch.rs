@@ -1,0 +1,88 @@
+//! `lawnpath dispatch`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::{Number, json};
+
+use super::arguments::{self, Format};
+use super::print::{self, Answer, count};
+use super::site::Site;
+use super::{Ending, read};
+use crate::formats::counts;
+use crate::formats::picture::Picture;
+use crate::{Move, Planner, Status};
+
+pub fn run(arguments: &arguments::Dispatch) -> Result<Ending> {
+    match &arguments.counts {
+        Some(counts) => spread(counts, arguments.output.format),
+        None => send(&Site::load(arguments.map.as_deref().context("give --map or --counts")?)?, arguments),
+    }
+}
+
+fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
+    let options = arguments.rule.options();
+    let (robots, jobs) = (site.places(&arguments.from)?, site.places(&arguments.to)?);
+    let (robot_cells, job_cells) = (site.cells(&robots), site.cells(&jobs));
+    let planner = Planner::new(&site.grid, &options, arguments.connectivity)?;
+    let orders = crate::dispatch(&planner, &robot_cells, &job_cells)?;
+
+    let mut picture = Picture::default();
+    let mut summary = vec![format!("{}, {:.2} m in all", count(orders.assignments.len(), "assignment"), orders.total)];
+    let (mut rows, mut assignments) = (Vec::new(), Vec::new());
+    for &crate::Assignment { robot, job, ref route } in &orders.assignments {
+        let plan = site.centres(&route.cells);
+        let waypoints: Vec<_> = crate::thin(&site.grid, &plan, &options)?.kept.iter().map(|&pose| plan[pose]).collect();
+        let pairs = site.pairs(&waypoints, site.axes);
+        summary.push(format!("robot {robot} to job {job}: {:.2} m, {}", route.length, count(pairs.len(), "waypoint")));
+        assignments.push(json!({"robot": robot, "job": job, "length": route.length, "waypoints": pairs}));
+        rows.extend(pairs.into_iter().map(|pair| [vec![robot.into(), job.into()], pair].concat()));
+        picture.plans.push(plan);
+        picture.waypoints.push(waypoints);
+    }
+
+    for (robot, &cell) in robot_cells.iter().enumerate() {
+        picture.labels.push((robots[robot], format!("robot {robot}")));
+        if let Some(why) = planner.why_closed(cell) {
+            print::message(format_args!("warning: robot {robot} {why}"));
+        }
+    }
+    picture.labels.extend((0..).zip(&jobs).map(|(job, &place)| (place, format!("job {job}"))));
+    summary.extend(orders.waiting_jobs.iter().map(|job| format!("job {job} waits: no robot is left for it")));
+    for &job in &orders.unreachable_jobs {
+        let why = planner.why_closed(job_cells[job]).unwrap_or_else(|| "is cut off from every robot".to_owned());
+        let (first, second) = arguments.to[job];
+        print::message(format_args!("unreachable: job {job} at {first},{second} {why}"));
+        summary.push(format!("job {job} is unreachable"));
+        picture.faults.push(jobs[job]);
+    }
+
+    let all_reachable = orders.unreachable_jobs.is_empty();
+    let json = json!({
+        "status": if all_reachable { Status::Ok } else { Status::Unreachable },
+        "total": orders.total,
+        "columns": site.axes.names(),
+        "assignments": assignments,
+        "unreachable_jobs": orders.unreachable_jobs,
+        "waiting_jobs": orders.waiting_jobs,
+    });
+    let (summary, columns) = (summary.join("\n"), [["robot", "job"], site.axes.names()].concat());
+    site.draw(arguments.output.picture.as_deref(), &summary, picture)?;
+    Answer { summary, columns, rows, json }.print(arguments.output.format)?;
+    Ok(if all_reachable { Ending::Done } else { Ending::Refused })
+}
+
+fn spread(path: &Path, format: Format) -> Result<Ending> {
+    let moves = read(path, |text| crate::spread(&counts::parse(text)?).map_err(|error| error.to_string()))?;
+    let total: usize = moves.iter().map(Move::steps).sum();
+    let row = |one: &Move| [one.from.0, one.from.1, one.to.0, one.to.1, one.steps()].map(Number::from).to_vec();
+    let assignment = |one: &Move| json!({"from": one.from, "to": one.to, "steps": one.steps()});
+    let answer = Answer {
+        summary: format!("{} in all", count(total, "step")),
+        columns: vec!["from_row", "from_col", "to_row", "to_col", "steps"],
+        rows: moves.iter().map(row).collect(),
+        json: json!({"status": Status::Ok, "total": total, "assignments": moves.iter().map(assignment).collect::<Vec<_>>()}),
+    };
+    answer.print(format)?;
+    Ok(Ending::Done)
+}

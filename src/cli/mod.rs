@@ -1,0 +1,57 @@
+//! The `lawnpath` command.
+
+mod arguments;
+mod dispatch;
+mod plan;
+mod print;
+mod shortcut;
+mod site;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::formats::{FileError, parse_file, parse_stream};
+use arguments::{Arguments, Command};
+
+/// Whether a command that ran to its end had an answer.
+#[derive(Clone, Copy)]
+enum Ending {
+    Done = 0,
+    Refused = 1,
+}
+
+/// Runs the command that the process's arguments name.
+#[must_use]
+pub fn main() -> ExitCode {
+    match run(&Arguments::from_environment().command) {
+        Ok(ending) => ExitCode::from(ending as u8),
+        Err(error) => {
+            print::message(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: &Command) -> Result<Ending> {
+    match command {
+        Command::Shortcut(arguments) => shortcut::run(arguments),
+        Command::Plan(arguments) => plan::run(arguments),
+        Command::Dispatch(arguments) => dispatch::run(arguments),
+        Command::Generate(arguments) => {
+            let grid = crate::warehouse(arguments.rows, arguments.cols, arguments.seed, arguments.beds)?;
+            print::result(|out| write!(out, "{grid}"))?;
+            Ok(Ending::Done)
+        }
+    }
+}
+
+/// Parses a file, or standard input for `-`.
+fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, FileError> {
+    if path == Path::new("-") {
+        parse_stream(Path::new("standard input"), std::io::stdin().lock(), parse)
+    } else {
+        parse_file(path, parse)
+    }
+}

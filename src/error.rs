@@ -1,0 +1,74 @@
+//! Why something was refused: a code for programs, and a sentence for people.
+
+use serde::Serialize;
+
+/// How a request ended. It serializes as its name in snake case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The route was thinned.
+    Ok,
+    /// The time budget ran out. The route is valid, but less thinned than it could be.
+    TimedOut,
+    /// The route has no poses.
+    EmptyPlan,
+    /// No map has arrived yet.
+    NoMap,
+    /// The map is malformed or too large.
+    InvalidMap,
+    /// The route is malformed or too large.
+    InvalidPlan,
+    /// A pose lies outside the map.
+    OffMap,
+    /// The route itself runs into an obstacle, or too near one.
+    Blocked,
+    /// Nothing links the route's frame to the map's.
+    NoTransform,
+    /// An option is out of range.
+    InvalidOptions,
+    /// No route leads to any of the goals.
+    Unreachable,
+}
+
+/// A refusal. It displays as a sentence that gives the cause, the place and what to try.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    status: Status,
+    message: String,
+    index: Option<usize>,
+    place: Option<(f64, f64)>,
+}
+
+impl Error {
+    pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
+        Self { status, message: message.into(), index: None, place: None }
+    }
+
+    pub(crate) fn at_index(self, index: usize) -> Self {
+        Self { index: Some(index), ..self }
+    }
+
+    pub(crate) fn at_place(self, place: (f64, f64)) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// The kind of refusal.
+    #[must_use]
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The pose at fault. For a blocked step, that is the pose which the step leads to.
+    #[must_use]
+    pub fn index(&self) -> Option<usize> {
+        self.index
+    }
+
+    /// Where the fault is, as `(x, y)` in the map's frame: the obstacle, or the pose that is off the map.
+    #[must_use]
+    pub fn place(&self) -> Option<(f64, f64)> {
+        self.place
+    }
+}

@@ -1,0 +1,51 @@
+//! A `nav_msgs/Path` as `ros2 topic echo` prints it.
+
+use serde::Deserialize;
+
+use super::{Axes, RouteFile};
+use crate::formats::yaml_options;
+
+#[derive(Deserialize)]
+struct Path {
+    #[serde(default)]
+    header: Header,
+    poses: Vec<PoseStamped>,
+}
+
+#[derive(Default, Deserialize)]
+struct Header {
+    frame_id: String,
+}
+
+#[derive(Deserialize)]
+struct PoseStamped {
+    pose: Pose,
+}
+
+#[derive(Deserialize)]
+struct Pose {
+    position: Point,
+}
+
+#[derive(Deserialize)]
+struct Point {
+    x: f64,
+    y: f64,
+}
+
+pub fn parse(text: &str) -> Result<RouteFile, String> {
+    let is_ellipsis = |line: &str| matches!(line.trim(), "- '...'" | "- ...");
+    if let Some(line) = text.lines().position(is_ellipsis) {
+        return Err(format!("line {}: ros2 topic echo truncated the plan; run it with --full-length", line + 1));
+    }
+    // Echo may print notices before the message. Their lines are kept, blank, so that line numbers hold.
+    let notices = text.lines().take_while(|line| !line.starts_with("header:") && !line.starts_with("poses:")).count();
+    let message = "\n".repeat(notices) + text.splitn(notices + 1, '\n').last().unwrap_or_default();
+
+    let paths: Vec<Path> =
+        serde_saphyr::from_str_multiple_with_options(&message, yaml_options()).map_err(|e| e.to_string())?;
+    let [path] = <[Path; 1]>::try_from(paths)
+        .map_err(|paths| format!("this holds {} plans; run ros2 topic echo with --once", paths.len()))?;
+    let pairs = path.poses.iter().map(|stamped| (stamped.pose.position.x, stamped.pose.position.y)).collect();
+    Ok(RouteFile { axes: Axes::Xy, pairs, frame: Some(path.header.frame_id) })
+}

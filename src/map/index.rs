@@ -1,0 +1,132 @@
+//! Which cells are blocked, packed a bit a cell by rows and again by columns, so that a run of cells along
+//! either axis is searched a word at a time.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::IVec2;
+
+use super::Grid;
+use super::bits::{Bits, WORD, transpose};
+use crate::Options;
+
+/// What counts as blocked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blocking {
+    pub threshold: i8,
+    pub allow_unknown: bool,
+}
+
+impl Blocking {
+    /// Takes options that have been validated.
+    pub fn of(options: &Options) -> Self {
+        Self { threshold: options.blocked_threshold as i8, allow_unknown: options.allow_unknown }
+    }
+
+    pub fn blocks(self, value: i8) -> bool {
+        (value >= self.threshold) | ((value < 0) & !self.allow_unknown)
+    }
+}
+
+#[derive(Clone)]
+pub struct Index {
+    pub blocking: Blocking,
+    pub size: IVec2,
+    /// Whether any cell may have a cost and yet be passable. Patches never clear this.
+    pub has_costs: bool,
+    /// Whether any cell may be blocked for being unknown. Patches never clear this.
+    pub has_blocked_unknown: bool,
+    /// Rows (runs along x), then columns (runs along y).
+    lanes: [Bits; 2],
+}
+
+impl Index {
+    fn new(grid: &Grid, blocking: Blocking) -> Self {
+        let (width, height) = (grid.cols(), grid.rows());
+        let rows = Bits::from_values(grid.values(), |value| blocking.blocks(value));
+        let mut columns = Bits::zeros(width * height);
+        for left in (0..width).step_by(WORD) {
+            let tile_width = WORD.min(width - left);
+            for top in (0..height).step_by(WORD) {
+                let mut tile = [0; 64];
+                for (y, word) in (top..height).zip(&mut tile[..WORD]) {
+                    *word = rows.read(y * width + left, tile_width);
+                }
+                if tile != [0; 64] {
+                    transpose(&mut tile);
+                    for (x, &word) in (left..).zip(&tile[..tile_width]) {
+                        columns.merge(x * height + top, word);
+                    }
+                }
+            }
+        }
+        let lanes = [rows, columns];
+        let mut index = Self { blocking, size: grid.size(), has_costs: false, has_blocked_unknown: false, lanes };
+        index.note_kinds(grid.values());
+        index
+    }
+
+    fn note_kinds(&mut self, values: &[i8]) {
+        // Subtracting 1 sends free cells to the top, which leaves the least cost as the minimum.
+        let (least_cost, least) = values.iter().fold((u8::MAX, 0), |(least_cost, least), &value| {
+            (least_cost.min((value as u8).wrapping_sub(1)), least | value)
+        });
+        self.has_costs |= least_cost < self.blocking.threshold as u8 - 1;
+        self.has_blocked_unknown |= least < 0 && !self.blocking.allow_unknown;
+    }
+
+    /// The bits in which cells that follow each other along `axis` are adjacent.
+    pub fn lanes(&self, axis: usize) -> &Bits {
+        &self.lanes[axis]
+    }
+
+    /// Where in [`Self::lanes`] a cell is.
+    pub fn position(&self, axis: usize, cell: IVec2) -> usize {
+        (cell[1 - axis] * self.size[axis] + cell[axis]) as usize
+    }
+
+    /// Takes a cell that is on the grid.
+    pub fn is_blocked(&self, cell: IVec2) -> bool {
+        self.lanes[0].get(self.position(0, cell))
+    }
+
+    /// How many blocked cells of the grid follow `cell` along `axis`, in the direction of `sign`.
+    pub fn blocked_run(&self, cell: IVec2, axis: usize, sign: i32) -> i32 {
+        let (bits, position) = (&self.lanes[axis], self.position(axis, cell));
+        if sign > 0 {
+            bits.run_up(position + 1, true, (self.size[axis] - 1 - cell[axis]) as usize) as i32
+        } else {
+            bits.run_down(position, cell[axis] as usize) as i32
+        }
+    }
+}
+
+/// The index that was used last. It is rebuilt when what counts as blocked changes.
+#[derive(Default)]
+pub struct Cache(Mutex<Option<Arc<Index>>>);
+
+impl Cache {
+    pub fn get(&self, grid: &Grid, blocking: Blocking) -> Arc<Index> {
+        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        slot.take_if(|index| index.blocking != blocking);
+        Arc::clone(slot.get_or_insert_with(|| Arc::new(Index::new(grid, blocking))))
+    }
+
+    /// Records new values for the part of a row that begins at `start`.
+    pub fn patch(&mut self, start: IVec2, values: &[i8]) {
+        let Some(index) = self.0.get_mut().unwrap_or_else(PoisonError::into_inner) else { return };
+        let index = Arc::make_mut(index);
+        index.note_kinds(values);
+        for (x, &value) in (start.x..).zip(values) {
+            for axis in 0..2 {
+                let position = index.position(axis, start.with_x(x));
+                index.lanes[axis].set(position, index.blocking.blocks(value));
+            }
+        }
+    }
+}
+
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()))
+    }
+}

@@ -1,0 +1,16 @@
+//! Finding routes on a grid, sharing jobs among robots, and making grids to try them on.
+
+mod dispatch;
+mod inflate;
+mod planner;
+mod regions;
+mod search;
+mod spread;
+mod warehouse;
+
+pub use dispatch::{Assignment, Dispatch, dispatch};
+#[cfg(any(feature = "ros", test))]
+pub(crate) use inflate::near_blocked;
+pub use planner::{CellRoute, Connectivity, Planner, Search, grid_route};
+pub use spread::{Move, spread};
+pub use warehouse::warehouse;

@@ -1,0 +1,71 @@
+//! The least possible waypoints, and of such routes the shortest.
+
+use glam::DVec2;
+
+use super::Budget;
+use crate::sight::{Boxes, Rule, Scan};
+
+/// Lengths this close, in cells, are equal. Otherwise rounding would have equal routes tested over and over.
+const SAME_LENGTH: f64 = 1e-9;
+
+/// The best known way to a pose.
+#[derive(Clone, Copy)]
+struct Way {
+    legs: usize,
+    length: f64,
+    previous: usize,
+}
+
+impl Way {
+    fn beats(self, other: Self) -> bool {
+        self.legs < other.legs || (self.legs == other.legs && self.length < other.length - SAME_LENGTH)
+    }
+}
+
+/// Improves on `known`, a valid choice of waypoints, or returns `None` if the budget runs out.
+///
+/// Legs only go forward, so the best way to a pose is settled once every earlier pose has been left from.
+/// A leg is judged only if it would improve a way.
+pub fn fewest(
+    rule: &mut impl Rule,
+    boxes: &Boxes,
+    points: &[DVec2],
+    known: &[usize],
+    budget: &Budget,
+) -> Option<Vec<usize>> {
+    let last = points.len() - 1;
+    let extended = |way: Way, from: usize, to: usize| Way {
+        legs: way.legs + 1,
+        length: way.length + points[from].distance(points[to]),
+        previous: from,
+    };
+    let mut best = vec![Way { legs: usize::MAX, length: 0.0, previous: 0 }; points.len()];
+    best[0].legs = 0;
+    for leg in known.windows(2) {
+        best[leg[1]] = extended(best[leg[0]], leg[0], leg[1]);
+    }
+
+    for from in 0..last {
+        let here = best[from];
+        // Even one straight leg to the goal would be no better.
+        if here.legs == usize::MAX || !extended(here, from, last).beats(best[last]) {
+            continue;
+        }
+        let nearest = if here.legs + 1 == best[last].legs { last } else { from + 1 };
+        let improves = |best: &[Way], to: usize| best[to].legs > here.legs && extended(here, from, to).beats(best[to]);
+        let mut scan = Scan::new(rule, boxes, from);
+        while let Some(to) = scan.next(nearest.max(from + 2), budget, |to| improves(&best, to)) {
+            best[to] = extended(here, from, to);
+        }
+        if improves(&best, from + 1) {
+            best[from + 1] = extended(here, from, from + 1);
+        }
+        if budget.cut_short() {
+            return None;
+        }
+    }
+
+    let mut kept: Vec<_> = std::iter::successors(Some(last), |&pose| (pose > 0).then(|| best[pose].previous)).collect();
+    kept.reverse();
+    Some(kept)
+}

@@ -1,0 +1,161 @@
+//! The whole guarantee by brute force. It reads the grid's values and shares no other code with the library.
+
+use lawnpath::{Grid, Options};
+
+use super::oracle::{Cell, cell_line};
+
+const SLACK: f64 = 0.001;
+
+type Point = (f64, f64);
+/// A cell as `(x, y)`, which may be outside the map.
+type Square = (i64, i64);
+
+pub struct Checker<'a> {
+    grid: &'a Grid,
+    options: &'a Options,
+    /// In cells.
+    points: Vec<Point>,
+}
+
+impl<'a> Checker<'a> {
+    /// Takes a grid that is not rotated.
+    pub fn new(grid: &'a Grid, route: &[Point], options: &'a Options) -> Self {
+        let (size, centre) = (grid.resolution(), grid.centre((0, 0)));
+        let origin = (centre.0 - size / 2.0, centre.1 - size / 2.0);
+        let points = route.iter().map(|&(x, y)| ((x - origin.0) / size, (y - origin.1) / size)).collect();
+        Self { grid, options, points }
+    }
+
+    pub fn allows(&self, i: usize, j: usize) -> bool {
+        j == i + 1 || (self.cost_allows(i, j) && self.shape_allows(i, j) && self.sight_allows(i, j))
+    }
+
+    pub fn is_tight(&self, i: usize, j: usize) -> bool {
+        let clearance = self.in_cells(self.options.clearance);
+        if clearance == 0.0 {
+            return self.line(i, j).iter().any(|&square| self.is_blocked(square));
+        }
+        self.blocked_around(i, j, clearance).any(|square| self.distance(i, j, square) < clearance - SLACK)
+    }
+
+    /// The first pose that a blocked step leads to.
+    pub fn first_blocked_step(&self) -> Option<usize> {
+        let (least, last) = (self.in_cells(self.options.min_clearance) - SLACK, self.points.len() - 1);
+        let start = self.line(0, 0)[0];
+        (1..=last).find(|&j| {
+            let (i, line) = (j - 1, self.line(j - 1, j));
+            let occupied = || self.blocked_around(i, j, least).filter(|&square| self.is_occupied(square));
+            let near = |i, j, square| self.distance(i, j, square) < least;
+            let is_long = length(self.points[i], self.points[j]) > 4.0 + SLACK;
+            line.iter().any(|&square| self.is_occupied(square) && square != start)
+                || occupied().any(|square| near(i, j, square) && !near(0, 0, square) && !near(last, last, square))
+                || is_long && line[1..line.len() - 1].iter().any(|&square| self.is_blocked(square))
+                || is_long && self.options.clearance > 0.0 && occupied().any(|s| self.distance(i, j, s) < SLACK)
+        })
+    }
+
+    fn sight_allows(&self, i: usize, j: usize) -> bool {
+        let clearance = self.in_cells(self.options.clearance);
+        if clearance == 0.0 {
+            return !self.is_tight(i, j);
+        }
+        self.blocked_around(i, j, clearance).all(|square| {
+            let distance = self.distance(i, j, square);
+            let is_far_or_excused = distance >= clearance - SLACK
+                || (i..j).any(|k| distance >= self.distance(k, k + 1, square) - SLACK - 1e-12);
+            is_far_or_excused && (distance >= SLACK || !self.is_occupied(square) && self.deviation(i, j) <= 5.0 + SLACK)
+        })
+    }
+
+    fn cost_allows(&self, i: usize, j: usize) -> bool {
+        let cost = |square| i64::from(self.value(square).unwrap().max(0));
+        let line: Vec<_> = self.line(i, j).into_iter().map(cost).collect();
+        let stretch: Vec<_> = (i..=j).map(|k| cost(square(self.cell(k)))).collect();
+        let highest = |costs: &[i64]| *costs.iter().max().unwrap() as f64;
+        let mean = |costs: &[i64]| costs.iter().sum::<i64>() as f64 / costs.len() as f64;
+        let tolerance = f64::from(self.options.cost_tolerance) + 1e-11;
+        tolerance > 100.0
+            || highest(&line) <= highest(&stretch) + tolerance && mean(&line) <= mean(&stretch) + tolerance
+    }
+
+    fn shape_allows(&self, i: usize, j: usize) -> bool {
+        let limit = self.in_cells(self.options.max_deviation) + SLACK;
+        let (a, b) = (self.points[i], self.points[j]);
+        let along = |k: usize| {
+            let p = self.points[k];
+            if a == b { 0.0 } else { ((p.0 - a.0) * (b.0 - a.0) + (p.1 - a.1) * (b.1 - a.1)) / length(a, b) }
+        };
+        self.options.max_deviation == 0.0
+            || self.deviation(i, j) <= limit && (i..=j).all(|k| (k..=j).all(|later| along(k) - along(later) <= limit))
+    }
+
+    /// In cells.
+    pub fn deviation(&self, i: usize, j: usize) -> f64 {
+        self.points[i..=j].iter().map(|&p| to_segment(p, self.points[i], self.points[j])).fold(0.0, f64::max)
+    }
+
+    /// From the segment between two poses to a cell.
+    fn distance(&self, i: usize, j: usize, square: Square) -> f64 {
+        let (a, b, x, y) = (self.points[i], self.points[j], square.0 as f64, square.1 as f64);
+        if (x..=x + 1.0).contains(&a.0) && (y..=y + 1.0).contains(&a.1) {
+            return 0.0;
+        }
+        let corners = [(x, y), (x + 1.0, y), (x + 1.0, y + 1.0), (x, y + 1.0), (x, y)];
+        corners.windows(2).map(|side| between_segments(a, b, side[0], side[1])).fold(f64::INFINITY, f64::min)
+    }
+
+    fn blocked_around(&self, i: usize, j: usize, margin: f64) -> impl Iterator<Item = Square> {
+        let (a, b) = (self.points[i], self.points[j]);
+        let span = move |p: f64, q: f64| (p.min(q) - margin) as i64 - 2..=(p.max(q) + margin) as i64 + 2;
+        let squares = span(a.1, b.1).flat_map(move |y| span(a.0, b.0).map(move |x| (x, y)));
+        squares.filter(|&square| self.is_blocked(square))
+    }
+
+    fn cell(&self, pose: usize) -> Cell {
+        ((self.points[pose].1 + SLACK).floor() as usize, (self.points[pose].0 + SLACK).floor() as usize)
+    }
+
+    fn line(&self, i: usize, j: usize) -> Vec<Square> {
+        cell_line(self.cell(i), self.cell(j)).into_iter().map(square).collect()
+    }
+
+    fn value(&self, (x, y): Square) -> Option<i8> {
+        self.grid.value((y.try_into().ok()?, x.try_into().ok()?))
+    }
+
+    fn is_occupied(&self, square: Square) -> bool {
+        self.value(square).is_some_and(|value| value >= 100)
+    }
+
+    fn is_blocked(&self, square: Square) -> bool {
+        let Options { blocked_threshold, allow_unknown, .. } = *self.options;
+        self.value(square).is_none_or(|value| if value < 0 { !allow_unknown } else { value as u8 >= blocked_threshold })
+    }
+
+    fn in_cells(&self, metres: f64) -> f64 {
+        metres / self.grid.resolution()
+    }
+}
+
+fn square((row, col): Cell) -> Square {
+    (col as i64, row as i64)
+}
+
+pub fn length(a: Point, b: Point) -> f64 {
+    ((a.0 - b.0).powi(2) + (a.1 - b.1).powi(2)).sqrt()
+}
+
+fn to_segment(p: Point, a: Point, b: Point) -> f64 {
+    let (dx, dy) = (b.0 - a.0, b.1 - a.1);
+    let share =
+        if a == b { 0.0 } else { (((p.0 - a.0) * dx + (p.1 - a.1) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0) };
+    length(p, (a.0 + share * dx, a.1 + share * dy))
+}
+
+fn between_segments(a: Point, b: Point, c: Point, d: Point) -> f64 {
+    let side = |from: Point, to: Point, p: Point| (to.0 - from.0) * (p.1 - from.1) - (to.1 - from.1) * (p.0 - from.0);
+    if side(a, b, c) * side(a, b, d) < 0.0 && side(c, d, a) * side(c, d, b) < 0.0 {
+        return 0.0;
+    }
+    to_segment(a, c, d).min(to_segment(b, c, d)).min(to_segment(c, a, b)).min(to_segment(d, a, b))
+}

@@ -1,0 +1,8 @@
+//! What the tests and the benchmarks share.
+#![allow(dead_code, reason = "each user takes a part")]
+
+pub mod checker;
+pub mod data;
+pub mod maze;
+pub mod oracle;
+pub mod random;

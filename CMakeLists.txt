@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.20)
+project(lawnpath)
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+include(cmake/cargo.cmake)
+
+# r2r binds only the packages listed here, and follows no dependencies: Marker needs sensor_msgs.
+set(interfaces diagnostic_msgs geometry_msgs map_msgs nav_msgs rosgraph_msgs sensor_msgs std_msgs tf2_msgs
+  visualization_msgs)
+foreach(package IN LISTS interfaces)
+  find_package(${package} REQUIRED)
+endforeach()
+
+find_package(nav2_msgs QUIET)
+if(nav2_msgs_FOUND)
+  set(features nav2)
+  list(APPEND interfaces nav2_msgs geographic_msgs)
+else()
+  set(features ros)
+  message(STATUS "nav2_msgs not found: building without the SmoothPath action")
+endif()
+
+rosidl_generate_interfaces(lawnpath msg/ShortcutReport.msg DEPENDENCIES std_msgs)
+
+# r2r reads messages from an installed prefix, and ours is not installed yet, so stage one. r2r caches
+# its bindings by that prefix's path; the hash in the path renews them when the message changes.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS msg/ShortcutReport.msg)
+file(MD5 "${PROJECT_SOURCE_DIR}/msg/ShortcutReport.msg" message_hash)
+set(stage "${PROJECT_BINARY_DIR}/stage-${message_hash}")
+file(WRITE "${stage}/share/ament_index/resource_index/rosidl_interfaces/lawnpath" "msg/ShortcutReport.idl\n")
+file(MAKE_DIRECTORY "${stage}/lib" "${stage}/include/lawnpath/lawnpath")
+set(ament_prefixes "$ENV{AMENT_PREFIX_PATH}")
+configure_file(cmake/ros-cargo.sh.in ros-cargo.sh @ONLY)
+
+add_custom_target(nodes ALL
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory
+    rosidl_generator_c/lawnpath "${stage}/include/lawnpath/lawnpath"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory
+    rosidl_typesupport_introspection_c/lawnpath "${stage}/include/lawnpath/lawnpath"
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different
+    $<TARGET_FILE:lawnpath__rosidl_generator_c>
+    $<TARGET_FILE:lawnpath__rosidl_typesupport_c>
+    $<TARGET_FILE:lawnpath__rosidl_typesupport_introspection_c>
+    "${stage}/lib"
+  COMMAND sh ros-cargo.sh build --bins
+  USES_TERMINAL VERBATIM)
+add_dependencies(nodes lawnpath__rosidl_typesupport_c lawnpath__rosidl_typesupport_introspection_c)
+
+foreach(node shortcut_node grid_planner lawn_sim)
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/cargo/release/${node}" DESTINATION lib/lawnpath)
+endforeach()
+install(DIRECTORY launch DESTINATION share/lawnpath PATTERN __pycache__ EXCLUDE)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

@@ -1,0 +1,21 @@
+# Sets CARGO to a cargo that is new enough, preferring rustup's to the distribution's.
+
+file(STRINGS "${PROJECT_SOURCE_DIR}/Cargo.toml" rust_version REGEX "^rust-version")
+string(REGEX MATCH "[0-9.]+" rust_version "${rust_version}")
+set(advice "lawnpath needs Rust ${rust_version} or newer. Install it with rustup (https://rustup.rs), \
+or run `rustup update stable`, and build again.")
+
+find_program(CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
+if(NOT CARGO)
+  message(FATAL_ERROR "cargo was not found. ${advice}")
+endif()
+
+execute_process(COMMAND "${CARGO}" --version OUTPUT_VARIABLE cargo_version)
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" cargo_version "${cargo_version}")
+if(NOT cargo_version VERSION_GREATER_EQUAL rust_version)
+  set(too_old "${CARGO}")
+  # Forget it, so that the next build finds the one that the user is about to install.
+  unset(CARGO CACHE)
+  message(FATAL_ERROR "${too_old} is version '${cargo_version}'. ${advice}")
+endif()
+get_filename_component(cargo_folder "${CARGO}" DIRECTORY)

@@ -22,6 +22,10 @@ else()
 endif()
 
 rosidl_generate_interfaces(lawnpath msg/ShortcutReport.msg DEPENDENCIES std_msgs)
+# CMake refuses to export numpy's headers from a Python environment inside the checkout, and nothing needs them.
+if(TARGET lawnpath__rosidl_generator_py)
+  set_property(TARGET lawnpath__rosidl_generator_py PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
+endif()
 
 # r2r reads messages from an installed prefix, and ours is not installed yet, so stage one. r2r caches
 # its bindings by that prefix's path; the hash in the path renews them when the message changes.

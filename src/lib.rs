@@ -36,7 +36,17 @@ mod options;
 mod planning;
 #[cfg(any(feature = "cli", feature = "ros", test))]
 mod report;
+#[cfg(feature = "ros")]
+#[doc(hidden)]
+pub mod ros;
 mod sight;
+// These two need no ROS, so `cargo test` covers them, though only the nodes use them.
+#[cfg(any(feature = "ros", test))]
+#[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
+mod sim;
+#[cfg(any(feature = "ros", test))]
+#[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
+mod state;
 mod thin;
 
 pub use error::{Error, Status};

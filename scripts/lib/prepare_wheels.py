@@ -93,6 +93,8 @@ def write_interface_packages(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    # colcon warns about a prefix that has no set-up script.
+    (PREFIX / "local_setup.sh").touch()
     link_middleware()
     free_rcl_from_python()
     point_cmake_at_our_headers()

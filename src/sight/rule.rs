@@ -74,6 +74,7 @@ impl<'a> FullRule<'a> {
     }
 
     /// Whether one leg is allowed, whatever was judged before.
+    #[cfg(any(feature = "ros", test))]
     pub fn allows(&mut self, from: usize, to: usize) -> bool {
         to == from + 1 || (to <= self.begin(from) && matches!(self.judge(from, to), Verdict::Allowed))
     }

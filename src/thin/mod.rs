@@ -13,8 +13,8 @@ pub(crate) use budget::Budget;
 pub use cells::shortcut;
 pub use outcome::Thinned;
 pub(crate) use route::Route;
-#[cfg(feature = "ros")]
-pub(crate) use route::show;
+#[cfg(any(feature = "ros", test))]
+pub(crate) use route::check_count;
 
 use crate::sight::{Boxes, FullRule};
 use crate::{Error, Grid, Options, Status, Strategy};

@@ -1,0 +1,93 @@
+//! What the simulation saw happen.
+
+use std::collections::VecDeque;
+
+use glam::DVec2;
+use serde::Serialize;
+
+use super::has_arrived;
+use super::mower::Mower;
+
+/// Older trips are forgotten, so that a simulation can run for ever.
+const TRIPS_KEPT: usize = 100;
+/// Metres between recorded points of the track.
+const TRACK_SPACING: f64 = 0.05;
+/// Radians turned on the spot that count as a turn.
+const LEAST_TURN: f64 = 0.02;
+
+#[derive(Clone, Default, Serialize)]
+pub struct Trip {
+    pub number: usize,
+    pub poses: usize,
+    pub waypoints: usize,
+    pub metres: f64,
+    pub turns: usize,
+    pub new_beds: usize,
+    /// Each plan and each answer that was given on the way.
+    #[serde(skip)]
+    pub plans: Vec<Vec<DVec2>>,
+    #[serde(skip)]
+    pub answers: Vec<Vec<DVec2>>,
+    #[serde(skip)]
+    pub track: Vec<DVec2>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Logbook {
+    pub goals_reached: usize,
+    /// Goals that were replaced before the mower got to them.
+    pub goals_missed: usize,
+    pub contacts: usize,
+    pub trips: VecDeque<Trip>,
+    #[serde(skip)]
+    pub current: Trip,
+    #[serde(skip)]
+    pub goal: Option<DVec2>,
+    #[serde(skip)]
+    is_touching: bool,
+    #[serde(skip)]
+    turned_on_the_spot: f64,
+}
+
+impl Logbook {
+    pub fn note_plan(&mut self, plan: &[DVec2]) {
+        let Some(&goal) = plan.last() else { return };
+        if self.goal.replace(goal).is_some_and(|previous| previous != goal) {
+            self.goals_missed += 1;
+            self.current = Trip::default();
+        }
+        self.current.poses = plan.len();
+        self.current.plans.push(plan.to_vec());
+    }
+
+    pub fn note_waypoints(&mut self, waypoints: &[DVec2]) {
+        if !waypoints.is_empty() {
+            self.current.waypoints = waypoints.len();
+            self.current.answers.push(waypoints.to_vec());
+        }
+    }
+
+    pub fn note_step(&mut self, before: &Mower, after: &Mower, is_touching: bool) {
+        self.contacts += usize::from(is_touching && !self.is_touching);
+        self.is_touching = is_touching;
+
+        let trip = &mut self.current;
+        trip.metres += before.position.distance(after.position);
+        if after.velocity.speed > 0.0 {
+            trip.turns += usize::from(std::mem::take(&mut self.turned_on_the_spot) > LEAST_TURN);
+        } else {
+            self.turned_on_the_spot += (after.heading - before.heading).abs();
+        }
+        if trip.track.last().is_none_or(|last| last.distance(after.position) > TRACK_SPACING) {
+            trip.track.push(after.position);
+        }
+
+        if after.is_at_rest() && self.goal.take_if(|goal| has_arrived(after.position, *goal)).is_some() {
+            self.goals_reached += 1;
+            if self.trips.len() == TRIPS_KEPT {
+                self.trips.pop_front();
+            }
+            self.trips.push_back(Trip { number: self.goals_reached, ..std::mem::take(&mut self.current) });
+        }
+    }
+}

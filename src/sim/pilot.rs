@@ -1,0 +1,84 @@
+//! Decides when and where to plan. It plans only for a mower at rest, so that a plan starts where the mower is.
+
+use glam::DVec2;
+
+use super::tour::{Errand, Tour};
+use super::{has_arrived, planner, room};
+use crate::{Error, Grid, Planner, Search, Status};
+
+type Cell = (usize, usize);
+
+/// The `max_deviation` that a striped plan needs, in metres.
+pub const STRIPE_DEVIATION: f64 = 0.02;
+
+pub struct Order {
+    /// The zigzag route.
+    pub plan: Vec<DVec2>,
+    pub is_striped: bool,
+}
+
+pub struct Pilot {
+    /// `None` once somebody has given a goal.
+    tour: Option<Tour>,
+    errand: Option<Errand>,
+    /// The end of the plan that is being driven.
+    driving_to: Option<DVec2>,
+}
+
+impl Pilot {
+    pub fn new(tour_seed: Option<u64>) -> Self {
+        Self { tour: tour_seed.map(Tour::new), errand: None, driving_to: None }
+    }
+
+    pub fn go_to(&mut self, goal: DVec2) {
+        self.tour = None;
+        self.errand = Some(Errand { stops: vec![goal], is_striped: false });
+    }
+
+    /// Drops the plan, to make another once the mower is at rest. Returns whether there was one.
+    pub fn interrupt(&mut self) -> bool {
+        self.driving_to.take().is_some()
+    }
+
+    /// The next plan, if the mower that rests here needs one. A goal that cannot be reached is given up.
+    pub fn at_rest(&mut self, grid: &Grid, position: DVec2) -> Result<Option<Order>, Error> {
+        if self.driving_to.take_if(|end| has_arrived(position, *end)).is_some() {
+            self.errand = None;
+        }
+        if self.driving_to.is_some() || (self.errand.is_none() && self.tour.is_none()) {
+            return Ok(None);
+        }
+
+        let (errand, roomy) = (self.errand.take(), planner(grid, room(grid))?);
+        let mut cells = way_out(grid, &roomy, cell_of(grid, position, "mower")?)?;
+        let Some(errand) = errand.or_else(|| self.tour.as_mut()?.next(grid, &roomy, cells[cells.len() - 1])) else {
+            return Err(Error::new(Status::Unreachable, "there is no room for a tour"));
+        };
+        for &stop in &errand.stops {
+            let onwards = roomy.route(cells[cells.len() - 1], &[cell_of(grid, stop, "goal")?], Search::AStar)?;
+            cells.extend(&onwards.cells[1..]);
+        }
+
+        let centres = cells[1..].iter().map(|&cell| grid.centre(cell).into());
+        let order = Order { plan: std::iter::once(position).chain(centres).collect(), is_striped: errand.is_striped };
+        (self.errand, self.driving_to) = (Some(errand), order.plan.last().copied());
+        Ok(Some(order))
+    }
+}
+
+fn cell_of(grid: &Grid, position: DVec2, what: &str) -> Result<Cell, Error> {
+    grid.cell_at(position.into()).ok_or_else(|| Error::new(Status::Unreachable, format!("the {what} is off the map")))
+}
+
+/// The way to the nearest cell with room for the body. A shortcut, or a new bed, can leave the mower with less.
+fn way_out(grid: &Grid, roomy: &Planner, start: Cell) -> Result<Vec<Cell>, Error> {
+    if roomy.connects(start, start) {
+        return Ok(vec![start]);
+    }
+    let reach = (2.0 * room(grid) / grid.resolution()) as usize;
+    let around = |at: usize| at.saturating_sub(reach)..=at + reach;
+    let nearby = around(start.0).flat_map(|row| around(start.1).map(move |col| (row, col)));
+    let exits: Vec<_> = nearby.filter(|&cell| roomy.connects(cell, cell)).collect();
+    let way = planner(grid, 0.0)?.route(start, &exits, Search::AStar);
+    way.map(|route| route.cells).map_err(|_| Error::new(Status::Unreachable, "the mower is hemmed in"))
+}

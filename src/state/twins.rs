@@ -1,0 +1,105 @@
+//! One stream of messages from two subscriptions to a topic.
+//!
+//! A volatile subscription hears every publisher, but misses what was latched before it joined. A latched one
+//! hears that, and also a second copy of all that a latched publisher sends later. So the volatile stream is
+//! passed on as it comes, and a message on the latched one is held back briefly, and passed on only if the
+//! volatile stream turns out not to have it.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const HOLD: Duration = Duration::from_millis(40);
+/// How late a second copy may be. A lost one is sent again within a few seconds.
+const MEMORY: Duration = Duration::from_secs(10);
+const MOST_REMEMBERED: usize = 4096;
+
+/// A hash of a message's content.
+type Fingerprint = u64;
+
+pub struct Twins<T> {
+    /// Passed on from the volatile stream, and not yet seen on the latched one.
+    unmatched: VecDeque<(Fingerprint, Instant)>,
+    held: Option<(Fingerprint, Instant, T)>,
+    /// The last message passed on, if it came from the latched stream and its twin has not come.
+    released: Option<(Fingerprint, Instant)>,
+}
+
+impl<T> Twins<T> {
+    pub fn new() -> Self {
+        Self { unmatched: VecDeque::new(), held: None, released: None }
+    }
+
+    pub fn volatile(&mut self, fingerprint: Fingerprint, message: T, now: Instant) -> Option<T> {
+        if self.released.take().is_some_and(|(released, at)| released == fingerprint && now - at < MEMORY) {
+            return None;
+        }
+        // Whatever was held is this message, or an older one, or one that this stream is about to bring.
+        if self.held.take().is_none_or(|(held, ..)| held != fingerprint) {
+            if self.unmatched.len() == MOST_REMEMBERED {
+                self.unmatched.pop_front();
+            }
+            self.unmatched.push_back((fingerprint, now));
+        }
+        Some(message)
+    }
+
+    pub fn latched(&mut self, fingerprint: Fingerprint, message: T, now: Instant) {
+        let twin = self.unmatched.iter().rposition(|&(seen, at)| seen == fingerprint && now - at < MEMORY);
+        let is_copy = twin.and_then(|position| self.unmatched.remove(position)).is_some();
+        self.held = (!is_copy).then_some((fingerprint, now, message));
+    }
+
+    /// When the held message will be due.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.held.as_ref().map(|&(_, since, _)| since + HOLD)
+    }
+
+    /// The held message, if it is due by `now`.
+    pub fn release(&mut self, now: Instant) -> Option<T> {
+        let (fingerprint, _, message) = self.held.take_if(|(_, since, _)| now >= *since + HOLD)?;
+        self.released = Some((fingerprint, now));
+        Some(message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Plays a script: `v1` and `l1` are message 1 on each stream, and `.` is a pause longer than the hold.
+    fn passed_on(script: &str) -> Vec<u64> {
+        let (mut twins, mut now) = (Twins::new(), Instant::now());
+        let play = |word: &str| {
+            let message = word[1..].parse().unwrap_or_default();
+            match &word[..1] {
+                "v" => return twins.volatile(message, message, now),
+                "l" => twins.latched(message, message, now),
+                _ => now += 2 * HOLD,
+            }
+            twins.release(now)
+        };
+        script.split(' ').filter_map(play).collect()
+    }
+
+    #[test]
+    fn each_message_counts_once() {
+        assert_eq!(passed_on("l1 ."), [1]);
+        assert_eq!(passed_on("v1 . v1 . v2"), [1, 1, 2]);
+        assert_eq!(passed_on("v1 l1 . l2 v2 . l3 . v3 ."), [1, 2, 3]);
+        assert_eq!(passed_on("v1 l1 . l1 v1 ."), [1, 1]);
+        assert_eq!(passed_on("l1 . v1 l1 ."), [1, 1]);
+    }
+
+    #[test]
+    fn a_late_copy_never_follows_a_newer_message() {
+        assert_eq!(passed_on("v1 v2 . l1 . l2 ."), [1, 2]);
+        assert_eq!(passed_on("v1 v3 v5 l2 l4 l5 ."), [1, 3, 5]);
+        assert_eq!(passed_on("l2 l5 v1 v3 v5 ."), [1, 3, 5]);
+        assert_eq!(passed_on("l1 v2 ."), [2]);
+    }
+
+    #[test]
+    fn the_newest_ends_on_top_even_if_the_volatile_stream_stalls() {
+        assert_eq!(passed_on("l2 . v1 v2 .").last(), Some(&2));
+    }
+}

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The simulated mower's planner.
+
+fn main() -> std::process::ExitCode {
+    lawnpath::ros::grid_planner()
+}

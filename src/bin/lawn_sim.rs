@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The simulated garden and mower.
+
+fn main() -> std::process::ExitCode {
+    lawnpath::ros::lawn_sim()
+}

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The node that thins plans.
+
+fn main() -> std::process::ExitCode {
+    lawnpath::ros::shortcut_node()
+}

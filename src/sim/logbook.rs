@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use glam::DVec2;
-use serde::Serialize;
 
 use super::has_arrived;
 use super::mower::Mower;
@@ -15,7 +14,7 @@ const TRACK_SPACING: f64 = 0.05;
 /// Radians turned on the spot that count as a turn.
 const LEAST_TURN: f64 = 0.02;
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Default)]
 pub struct Trip {
     pub number: usize,
     pub poses: usize,
@@ -24,28 +23,21 @@ pub struct Trip {
     pub turns: usize,
     pub new_beds: usize,
     /// Each plan and each answer that was given on the way.
-    #[serde(skip)]
     pub plans: Vec<Vec<DVec2>>,
-    #[serde(skip)]
     pub answers: Vec<Vec<DVec2>>,
-    #[serde(skip)]
     pub track: Vec<DVec2>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Logbook {
     pub goals_reached: usize,
     /// Goals that were replaced before the mower got to them.
     pub goals_missed: usize,
     pub contacts: usize,
     pub trips: VecDeque<Trip>,
-    #[serde(skip)]
     pub current: Trip,
-    #[serde(skip)]
     pub goal: Option<DVec2>,
-    #[serde(skip)]
     is_touching: bool,
-    #[serde(skip)]
     turned_on_the_spot: f64,
 }
 
@@ -89,5 +81,13 @@ impl Logbook {
             }
             self.trips.push_back(Trip { number: self.goals_reached, ..std::mem::take(&mut self.current) });
         }
+    }
+}
+
+impl std::fmt::Display for Trip {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { number, poses, waypoints, metres, turns, .. } = self;
+        write!(f, "trip {number}: {poses} poses to {waypoints} waypoints, {metres:.1} m, {turns} turns")?;
+        if self.new_beds > 0 { f.write_str(", planned again round a new bed") } else { Ok(()) }
     }
 }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 pub use answer::{Answer, Pose};
 pub use inputs::{Event, Header, Link, Map, Patch, Plan};
 pub use twins::Twins;
-pub use world::World;
+pub use world::{Located, World};
 
 use crate::thin::{recheck, thin_until};
 use crate::{Error, Options, Status, Thinned};
@@ -158,11 +158,7 @@ impl State {
         self.answer(plan, |located| located.and_then(|at| thin_until(&at.grid, &at.positions, options, overtaken)))
     }
 
-    fn answer(
-        &self,
-        plan: Arc<Plan>,
-        decide: impl FnOnce(Result<world::Located, Error>) -> Result<Thinned, Error>,
-    ) -> Answer {
+    fn answer(&self, plan: Arc<Plan>, decide: impl FnOnce(Result<Located, Error>) -> Result<Thinned, Error>) -> Answer {
         let started = Instant::now();
         let outcome = decide(self.world.locate(&plan));
         Answer { header: self.world.header_for(&plan), plan, outcome, took: started.elapsed() }

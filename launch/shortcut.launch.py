@@ -1,0 +1,87 @@
+"""Starts the shortcut node and, unless sim:=false, a simulated lawn for it to work on."""
+
+import os
+import shutil
+from pathlib import Path
+
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.conditions import IfCondition
+from launch.substitutions import LaunchConfiguration
+from launch_ros.actions import Node
+
+HERE = Path(__file__).parent
+
+ARGUMENTS = {
+    "sim": ("true", "Start the simulated lawn and its planner. On a robot, use false"),
+    "rviz": ("auto", "Start rviz: true, false, or auto for a simulation where rviz2 and a display exist"),
+    "map": ("", "A map file for the simulated lawn, in place of a seeded garden"),
+    "seed": ("1", "Which garden, and which tour of it"),
+    "map_topic": ("map", "The OccupancyGrid topic. Patches are read from this name plus _updates"),
+    "plan_topic": ("plan", "The Path topic"),
+    "params_file": (str(HERE / "lawnpath.yaml"), "The nodes' parameters"),
+    "namespace": ("", "A namespace for everything, tf included"),
+    "use_sim_time": ("", "Take the time from /clock: true or false. By default, as the parameter file says"),
+    "time_scale": ("", "Simulated seconds for each real one. By default, as the parameter file says"),
+    "record": ("", "A folder in which the simulation keeps its record and a picture"),
+}
+
+
+def can_show_rviz() -> bool:
+    return bool(shutil.which("rviz2") and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")))
+
+
+def nodes(context: LaunchContext) -> list[Action]:
+    given = {name: LaunchConfiguration(name).perform(context) for name in ARGUMENTS}
+
+    def is_true(name: str) -> bool:
+        return bool(IfCondition(LaunchConfiguration(name)).evaluate(context))
+
+    # launch_ros would only warn, and the robot would run with no clearance.
+    params_file = os.path.expanduser(given["params_file"])
+    if not os.path.isfile(params_file):
+        raise FileNotFoundError(f"params_file {params_file} does not exist")
+
+    clock = {"use_sim_time": is_true("use_sim_time")} if given["use_sim_time"] else {}
+    remappings = [
+        ("map", given["map_topic"]),
+        ("map_updates", given["map_topic"] + "_updates"),
+        ("plan", given["plan_topic"]),
+    ]
+    if given["namespace"]:
+        # As in Nav2, each robot has a transform tree of its own.
+        remappings += [("/tf", "tf"), ("/tf_static", "tf_static")]
+    placement = {"namespace": given["namespace"] or None, "remappings": remappings}
+
+    def ours(executable: str, name: str, **settings: object) -> Node:
+        overrides = {**clock, **settings}
+        return Node(
+            package="lawnpath",
+            executable=executable,
+            name=name,
+            parameters=[params_file, overrides] if overrides else [params_file],
+            output="screen",
+            on_exit=Shutdown(reason=f"{name} has ended"),
+            **placement,
+        )
+
+    started = [ours("shortcut_node", "shortcut")]
+    if is_true("sim"):
+        lawn: dict[str, object] = {name: os.path.expanduser(given[name]) for name in ("map", "record") if given[name]}
+        if given["time_scale"]:
+            lawn["time_scale"] = float(given["time_scale"])
+        seed = int(given["seed"])
+        started += [ours("lawn_sim", "lawn_sim", seed=seed, **lawn), ours("grid_planner", "grid_planner", seed=seed)]
+    if (is_true("sim") and can_show_rviz()) if given["rviz"] == "auto" else is_true("rviz"):
+        config = ["-d", str(HERE / "lawnpath.rviz")]
+        parameters = [clock] if clock else []
+        started.append(Node(package="rviz2", executable="rviz2", arguments=config, parameters=parameters, **placement))
+    return started
+
+
+def generate_launch_description() -> LaunchDescription:
+    declared = [
+        DeclareLaunchArgument(name, default_value=default, description=description)
+        for name, (default, description) in ARGUMENTS.items()
+    ]
+    return LaunchDescription([*declared, OpaqueFunction(function=nodes)])

@@ -1,0 +1,12 @@
+//! The two nodes that stand in for a robot.
+
+mod grid_planner;
+mod guard;
+mod lawn_sim;
+mod record;
+mod stripe_mode;
+
+pub use grid_planner::GridPlanner;
+pub use lawn_sim::LawnSim;
+
+const MAP_FRAME: &str = "map";

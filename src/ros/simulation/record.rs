@@ -1,0 +1,52 @@
+//! The simulation's logbook as files: figures for a program, and a picture for a person.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use glam::DVec2;
+
+use crate::formats::picture::Picture;
+use crate::sim::Lawn;
+
+pub fn write(folder: &Path, lawn: &Lawn) -> Result<()> {
+    let log = &lawn.logbook;
+    let record = serde_json::json!({
+        "goals_reached": log.goals_reached,
+        "goals_missed": log.goals_missed,
+        "contacts": log.contacts,
+        "trips": log.trips.iter().map(ToString::to_string).collect::<Vec<_>>(),
+    });
+    // The record goes last, so that whoever reads of a trip finds it in the picture.
+    for (name, content) in [("lawn.svg", picture(lawn)), ("record.json", record.to_string())] {
+        let draft = folder.join(format!("{name}.part"));
+        std::fs::create_dir_all(folder)
+            .and_then(|()| std::fs::write(&draft, content))
+            .and_then(|()| std::fs::rename(&draft, folder.join(name)))
+            .with_context(|| format!("cannot record in {}", folder.display()))?;
+    }
+    Ok(())
+}
+
+fn picture(lawn: &Lawn) -> String {
+    let (log, trips) = (&lawn.logbook, || lawn.logbook.trips.iter());
+    let positions = |route: &Vec<DVec2>| route.iter().map(|&position| position.into()).collect::<Vec<_>>();
+    let (poses, waypoints) = trips().fold((0, 0), |sum, trip| (sum.0 + trip.poses, sum.1 + trip.waypoints));
+    let start = trips().next().and_then(|trip| trip.track.first()).map(|&start| (start.into(), "start".to_owned()));
+    let goals =
+        trips().filter_map(|trip| Some(((*trip.plans.last()?.last()?).into(), format!("goal {}", trip.number))));
+    let picture = Picture {
+        caption: vec![format!(
+            "{} trips: {poses} poses to {waypoints} waypoints, {} contacts",
+            log.trips.len(),
+            log.contacts
+        )],
+        y_up: true,
+        whole_map: true,
+        plans: trips().flat_map(|trip| &trip.plans).map(positions).collect(),
+        waypoints: trips().flat_map(|trip| &trip.answers).map(positions).collect(),
+        track: trips().flat_map(|trip| positions(&trip.track)).collect(),
+        labels: start.into_iter().chain(goals).collect(),
+        faults: Vec::new(),
+    };
+    picture.to_svg(lawn.garden.map())
+}

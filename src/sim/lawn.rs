@@ -64,13 +64,13 @@ impl Lawn {
         let is_dropped = self.garden.map().cell_at(centre.into()).is_some()
             && centre.distance(self.mower.position) > NEW_BED_RADIUS + BODY_RADIUS
             && self.garden.plant_round_bed(centre, NEW_BED_RADIUS).is_ok();
-        self.logbook.current.new_beds += usize::from(is_dropped);
+        self.logbook.current.new_beds.extend(is_dropped.then_some(centre));
         is_dropped
     }
 
     /// A place on the plan, well ahead, where a bed would still leave a way to the goal.
     fn place_for_surprise(&self) -> Option<DVec2> {
-        let plan = self.logbook.current.plans.last()?;
+        let plan = Some(&self.logbook.current.plan).filter(|plan| !plan.is_empty())?;
         let leaves_a_way = |place: DVec2| {
             let mut garden = self.garden.clone();
             garden.plant_round_bed(place, NEW_BED_RADIUS).ok()?;

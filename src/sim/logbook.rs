@@ -17,14 +17,14 @@ const LEAST_TURN: f64 = 0.02;
 #[derive(Default)]
 pub struct Trip {
     pub number: usize,
-    pub poses: usize,
-    pub waypoints: usize,
     pub metres: f64,
     pub turns: usize,
-    pub new_beds: usize,
-    /// Each plan and each answer that was given on the way.
-    pub plans: Vec<Vec<DVec2>>,
-    pub answers: Vec<Vec<DVec2>>,
+    pub new_beds: Vec<DVec2>,
+    /// The last plan and waypoints, which are those that reached the goal.
+    pub plan: Vec<DVec2>,
+    pub waypoints: Vec<DVec2>,
+    /// The first waypoints, if they were replaced on the way.
+    pub replaced: Vec<DVec2>,
     pub track: Vec<DVec2>,
 }
 
@@ -48,14 +48,15 @@ impl Logbook {
             self.goals_missed += 1;
             self.current = Trip::default();
         }
-        self.current.poses = plan.len();
-        self.current.plans.push(plan.to_vec());
+        self.current.plan = plan.to_vec();
     }
 
     pub fn note_waypoints(&mut self, waypoints: &[DVec2]) {
         if !waypoints.is_empty() {
-            self.current.waypoints = waypoints.len();
-            self.current.answers.push(waypoints.to_vec());
+            let previous = std::mem::replace(&mut self.current.waypoints, waypoints.to_vec());
+            if self.current.replaced.is_empty() {
+                self.current.replaced = previous;
+            }
         }
     }
 
@@ -86,8 +87,9 @@ impl Logbook {
 
 impl std::fmt::Display for Trip {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { number, poses, waypoints, metres, turns, .. } = self;
-        write!(f, "trip {number}: {poses} poses to {waypoints} waypoints, {metres:.1} m, {turns} turns")?;
-        if self.new_beds > 0 { f.write_str(", planned again round a new bed") } else { Ok(()) }
+        let Self { number, metres, turns, .. } = self;
+        let (poses, waypoints, plural) = (self.plan.len(), self.waypoints.len(), if *turns == 1 { "" } else { "s" });
+        write!(f, "trip {number}: {poses} poses to {waypoints} waypoints, {metres:.1} m, {turns} turn{plural}")?;
+        if self.new_beds.is_empty() { Ok(()) } else { f.write_str(", planned again round a new bed") }
     }
 }

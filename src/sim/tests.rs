@@ -69,9 +69,9 @@ fn with_the_shipped_parameters_200_lawns_are_toured_without_contact() {
     for seed in 0..200 {
         let log = tour(seed, &options);
         assert_eq!((log.goals_reached, log.goals_missed, log.contacts), (TRIPS, 0, 0), "seed {seed}");
-        assert_eq!(log.trips.iter().map(|trip| trip.new_beds).sum::<usize>(), 1, "seed {seed}");
+        assert_eq!(log.trips.iter().map(|trip| trip.new_beds.len()).sum::<usize>(), 1, "seed {seed}");
         let stripes = &log.trips[3];
-        assert!((10..=11).contains(&stripes.waypoints) && stripes.metres > 19.0, "seed {seed}");
+        assert!((10..=11).contains(&stripes.waypoints.len()) && stripes.metres > 19.0, "seed {seed}");
     }
 }
 

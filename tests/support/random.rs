@@ -23,6 +23,18 @@ impl Random {
         choices[self.below(choices.len())]
     }
 
+    /// A file with a few parts cut out, or replaced by awkward ones.
+    pub fn mangled(&mut self, file: &[u8]) -> Vec<u8> {
+        const AWKWARD: &[u8] = b"|-|nan|1e999|4294967296|0|,|;|\t|\n|\r|\"|#|[|{|:|&a|*a|\0|\xff|\xc3\xa9";
+        let (mut file, awkward) = (file.to_vec(), AWKWARD.split(|&byte| byte == b'|').collect::<Vec<_>>());
+        for _ in 0..=self.below(3) {
+            let start = self.below(file.len() + 1);
+            let end = file.len().min(start + self.below(4));
+            file.splice(start..end, self.pick(&awkward).iter().copied());
+        }
+        file
+    }
+
     /// Specks, walls and blocks of these values, on free ground.
     pub fn grid(&mut self, largest_side: usize, kinds: &[i8]) -> Grid {
         let (rows, cols) = (1 + self.below(largest_side), 1 + self.below(largest_side));

@@ -15,6 +15,7 @@ const NARROWEST: f64 = 600.0;
 
 const PLAN: &str = r##"stroke="#d9730d" stroke-width="1.5""##;
 const LEGS: &str = r##"stroke="#1259b8" stroke-width="2.5""##;
+const WITHDRAWN: &str = r##"stroke="#8a93a0" stroke-width="1.5" stroke-dasharray="4 5""##;
 const TRACK: &str = r##"stroke="#58b368" stroke-width="8" stroke-opacity="0.55""##;
 
 /// What to draw. Positions are in the map's frame.
@@ -26,6 +27,7 @@ pub struct Picture {
     pub whole_map: bool,
     pub plans: Vec<Vec<Position>>,
     pub waypoints: Vec<Vec<Position>>,
+    pub withdrawn: Vec<Vec<Position>>,
     pub track: Vec<Position>,
     /// Places with a name, which is shown in place of the waypoints' numbers.
     pub labels: Vec<(Position, String)>,
@@ -70,6 +72,7 @@ impl Picture {
     fn routes(&self, view: &View) -> Vec<String> {
         let draw = |route: &Vec<Position>, style| polyline(route.iter().filter_map(|&at| view.pixel(at)), style);
         let mut parts = vec![draw(&self.track, TRACK)];
+        parts.extend(self.withdrawn.iter().map(|waypoints| draw(waypoints, WITHDRAWN)));
         parts.extend(self.plans.iter().map(|plan| draw(plan, PLAN)));
         parts.extend(self.waypoints.iter().map(|waypoints| draw(waypoints, LEGS)));
         parts
@@ -113,6 +116,7 @@ impl Picture {
             scale,
             (!self.plans.is_empty(), "plan".into(), 24.0, PLAN),
             (!self.waypoints.is_empty(), "legs".into(), 24.0, LEGS),
+            (!self.withdrawn.is_empty(), "withdrawn".into(), 24.0, WITHDRAWN),
             (!self.track.is_empty(), "track driven".into(), 24.0, TRACK),
         ];
         let mut at = DVec2::new(0.0, view.size().y + MARGIN);
@@ -120,7 +124,7 @@ impl Picture {
         for (_, name, length, style) in keys.into_iter().filter(|key| key.0) {
             parts.push(polyline([at, at + DVec2::X * length].into_iter(), style));
             parts.push(text(at + DVec2::new(length + 8.0, 4.0), &name, ""));
-            at.x += length + 80.0;
+            at.x += length + 8.0 * name.len() as f64 + 32.0;
         }
         parts
     }

@@ -30,10 +30,10 @@ pub fn write(folder: &Path, lawn: &Lawn) -> Result<()> {
 fn picture(lawn: &Lawn) -> String {
     let (log, trips) = (&lawn.logbook, || lawn.logbook.trips.iter());
     let positions = |route: &Vec<DVec2>| route.iter().map(|&position| position.into()).collect::<Vec<_>>();
-    let (poses, waypoints) = trips().fold((0, 0), |sum, trip| (sum.0 + trip.poses, sum.1 + trip.waypoints));
+    let (poses, waypoints) = trips().fold((0, 0), |sum, trip| (sum.0 + trip.plan.len(), sum.1 + trip.waypoints.len()));
     let start = trips().next().and_then(|trip| trip.track.first()).map(|&start| (start.into(), "start".to_owned()));
-    let goals =
-        trips().filter_map(|trip| Some(((*trip.plans.last()?.last()?).into(), format!("goal {}", trip.number))));
+    let goals = trips().filter_map(|trip| Some(((*trip.plan.last()?).into(), format!("goal {}", trip.number))));
+    let new_beds = trips().flat_map(|trip| &trip.new_beds).map(|&bed| (bed.into(), "new bed".to_owned()));
     let picture = Picture {
         caption: vec![format!(
             "{} trips: {poses} poses to {waypoints} waypoints, {} contacts",
@@ -42,10 +42,11 @@ fn picture(lawn: &Lawn) -> String {
         )],
         y_up: true,
         whole_map: true,
-        plans: trips().flat_map(|trip| &trip.plans).map(positions).collect(),
-        waypoints: trips().flat_map(|trip| &trip.answers).map(positions).collect(),
+        plans: trips().map(|trip| positions(&trip.plan)).collect(),
+        waypoints: trips().map(|trip| positions(&trip.waypoints)).collect(),
+        withdrawn: trips().filter(|trip| !trip.replaced.is_empty()).map(|trip| positions(&trip.replaced)).collect(),
         track: trips().flat_map(|trip| positions(&trip.track)).collect(),
-        labels: start.into_iter().chain(goals).collect(),
+        labels: start.into_iter().chain(goals).chain(new_beds).collect(),
         faults: Vec::new(),
     };
     picture.to_svg(lawn.garden.map())

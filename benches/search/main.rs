@@ -1,0 +1,32 @@
+//! `cargo bench [-- SECTION...]`: the search against its baselines. Every answer is checked before it is timed.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod baselines;
+mod memory;
+mod peers;
+mod sections;
+mod timing;
+mod work;
+
+fn main() {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["export", folder] => peers::export(folder.as_ref()),
+        ["judge", folder] => peers::judge(folder.as_ref()),
+        ref chosen => {
+            let sections: [(_, fn()); 5] = [
+                ("cells", sections::cells),
+                ("nav2", sections::nav2),
+                ("new-map", sections::new_map),
+                ("growth", sections::growth),
+                ("dispatch", sections::dispatch),
+            ];
+            for (name, section) in sections.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name)) {
+                println!("\n## {name}\n");
+                section();
+            }
+        }
+    }
+}

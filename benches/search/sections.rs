@@ -1,0 +1,149 @@
+//! The measurements, each printed as a Markdown table.
+
+use std::hint::black_box;
+
+use lawnpath::{Grid, Options, Strategy, grid_route, shortcut, thin, warehouse};
+
+use crate::baselines::{floor, plain_scan};
+use crate::support::{checker::Checker, data, maze, random::Random};
+use crate::timing::{geometric_mean, race};
+use crate::work::{self, ROUTES_A_MAP, Work};
+
+fn with(clearance: f64, max_deviation: f64, strategy: Strategy) -> Options {
+    let mut options = Options::default();
+    (options.clearance, options.max_deviation, options.strategy) = (clearance, max_deviation, strategy);
+    options
+}
+
+fn waypoints(grid: &Grid, routes: &[Vec<(f64, f64)>], options: &Options) -> usize {
+    routes.iter().map(|route| thin(grid, route, options).unwrap().kept.len()).sum()
+}
+
+fn check(grid: &Grid, route: &[(f64, f64)], options: &Options) {
+    let (kept, checker) = (thin(grid, route, options).unwrap().kept, Checker::new(grid, route, options));
+    assert!(kept.windows(2).all(|leg| checker.allows(leg[0], leg[1])));
+}
+
+pub fn cells() {
+    println!(
+        "| map | plain scan, µs a route | `shortcut` is faster by | its time over the floor's | `fewest`, time over the plain scan's | waypoints, `farthest` to `fewest` |"
+    );
+    println!("|---|---|---|---|---|---|");
+    for (group, all) in [("Moving AI", work::moving_ai()), ("lawns", work::lawns())] {
+        let ratios: Vec<_> = all.iter().map(race_on_cells).collect();
+        if !ratios.is_empty() {
+            let [speed, over_floor, fewest] =
+                [0, 1, 2].map(|n| geometric_mean(&ratios.iter().map(|r| r[n]).collect::<Vec<_>>()));
+            println!("| **{group}, geometric mean** | | **{speed:.1}** | **{over_floor:.1}** | **{fewest:.1}** | |");
+        }
+    }
+}
+
+fn race_on_cells(work: &Work) -> [f64; 3] {
+    let (Work { name, grid, routes }, positions, fewest) = (work, work.positions(), with(0.0, 0.0, Strategy::Fewest));
+    let answers: Vec<_> = routes.iter().map(|route| shortcut(grid, route).unwrap()).collect();
+    assert!(routes.iter().zip(&answers).all(|(route, answer)| plain_scan(grid, route) == *answer));
+    for route in &positions {
+        check(grid, route, &fewest);
+    }
+
+    let [plain, ours, least] = race([
+        &mut || routes.iter().map(|route| plain_scan(grid, route).len()).sum(),
+        &mut || routes.iter().map(|route| shortcut(grid, route).unwrap().len()).sum(),
+        &mut || answers.iter().map(|answer| floor(grid, answer)).sum(),
+    ]);
+    let [optimal] = race([&mut || waypoints(grid, &positions, &fewest)]);
+    let ratios @ [speed, over_floor, over_plain] = [plain / ours, ours / least, optimal / plain];
+    let (each, greedy) = (plain * 1e6 / ROUTES_A_MAP as f64, answers.iter().map(Vec::len).sum::<usize>());
+    let minimum = waypoints(grid, &positions, &fewest);
+    println!("| {name} | {each:.1} | {speed:.1} | {over_floor:.1} | {over_plain:.1} | {greedy} to {minimum} |");
+    ratios
+}
+
+pub fn nav2() {
+    let Some(folders) = data::entries("nav2") else { return };
+    println!(
+        "| map | plain scan's bare rule, µs a plan | `thin` with clearance 0.1 and costs is faster by |\n|---|---|---|"
+    );
+    let (options, mut totals) = (with(0.1, 0.0, Strategy::Farthest), (0.0, 0.0));
+    for folder in &folders {
+        let (grid, plans) = data::nav2_plans(folder);
+        for plan in &plans {
+            check(&grid, plan, &options);
+        }
+        let cells: Vec<Vec<_>> =
+            plans.iter().map(|plan| plan.iter().map(|&at| grid.cell_at(at).unwrap()).collect()).collect();
+        let [plain, ours] = race([&mut || cells.iter().map(|route| plain_scan(&grid, route).len()).sum(), &mut || {
+            waypoints(&grid, &plans, &options)
+        }]);
+        println!("| {} | {:.1} | {:.2} |", data::name(folder), plain * 1e6 / plans.len() as f64, plain / ours);
+        totals = (totals.0 + plain, totals.1 + ours);
+    }
+    println!("| **all plans** | | **{:.2}** |", totals.0 / totals.1);
+}
+
+pub fn new_map() {
+    const SIDE: usize = 2000;
+    let lawn = warehouse(SIDE, SIDE, 1, 400).unwrap();
+    let route: Vec<_> =
+        grid_route(&lawn, (0, 0), (SIDE - 1, SIDE - 1)).unwrap().iter().map(|&c| lawn.centre(c)).collect();
+    println!(
+        "| a new 2000 x 2000 map | until its first answer, in copies of its bytes | index, bytes a cell |\n|---|---|---|"
+    );
+    for (name, options) in
+        [("no clearance", Options::default()), ("clearance 2 cells", with(2.0, 0.0, Strategy::Farthest))]
+    {
+        check(&lawn, &route, &options);
+        // The copy goes to memory that is already mapped, which is the quickest kind. The new map makes a
+        // copy of its own too, and that is counted.
+        let mut target = lawn.values().to_vec();
+        let fresh = || Grid::new(SIDE, SIDE, lawn.values().to_vec()).unwrap();
+        let [copy, first_answer] = race([
+            &mut || {
+                black_box(&mut target).copy_from_slice(lawn.values());
+                target.len()
+            },
+            &mut || thin(&fresh(), &route, &options).unwrap().kept.len(),
+        ]);
+        let (grid, before) = (fresh(), crate::memory::in_use());
+        drop(thin(&grid, &route, &options));
+        let index = (crate::memory::in_use() - before) as f64 / (SIDE * SIDE) as f64;
+        println!("| {name} | {:.1} | {index:.2} |", first_answer / copy);
+    }
+}
+
+pub fn growth() {
+    println!("| route | 10,000 poses over 1,000 | 100,000 over 10,000 | 100,000, ms |\n|---|---|---|---|");
+    let kinds: [(_, &dyn Fn(usize) -> _, _, _); 5] = [
+        ("maze", &|poses| maze::maze(poses, 1), 0.0, 0.0),
+        ("maze, clearance 0.4", &|poses| maze::maze(poses, 1), 0.4, 0.0),
+        ("stripes between hedges", &|poses| maze::stripes(poses, true), 0.0, 0.0),
+        ("stripes between hedges, clearance 0.4", &|poses| maze::stripes(poses, true), 0.4, 0.0),
+        ("stripes on open lawn, `max_deviation` 0.5", &|poses| maze::stripes(poses, false), 0.0, 0.5),
+    ];
+    for (name, make, clearance, max_deviation) in kinds {
+        let options = with(clearance, max_deviation, Strategy::Farthest);
+        let [short, medium, long] = [1_000, 10_000, 100_000].map(|poses| {
+            let (grid, cells) = make(poses);
+            let routes = [cells.iter().map(|&cell| grid.centre(cell)).collect::<Vec<_>>()];
+            check(&grid, &routes[0], &options);
+            race([&mut || waypoints(&grid, &routes, &options)])[0]
+        });
+        println!("| {name} | {:.1} | {:.1} | {:.1} |", medium / short, long / medium, long * 1e3);
+    }
+}
+
+pub fn dispatch() {
+    println!("| dispatch | ms |\n|---|---|");
+    let (grid, mut random) = (warehouse(200, 300, 1, 20).unwrap(), Random::new(1));
+    let planner = lawnpath::Planner::new(&grid, &Options::default(), lawnpath::Connectivity::Eight).unwrap();
+    let [robots, jobs]: [Vec<_>; 2] = [(); 2].map(|()| (0..200).map(|_| random.cell(&grid, |v| v == 0)).collect());
+    let [time] = race([&mut || lawnpath::dispatch(&planner, &robots, &jobs).unwrap().assignments.len()]);
+    println!("| 200 robots on a 300 x 200 lawn, finding the distances too | {:.0} |", time * 1e3);
+    for (rows, cols) in [(10, 20), (40, 50)] {
+        let mut counts = vec![vec![0; cols]; rows];
+        counts[0][0] = rows * cols;
+        let [time] = race([&mut || lawnpath::spread(&counts).unwrap().len()]);
+        println!("| `spread`, {} robots from one zone | {:.0} |", rows * cols, time * 1e3);
+    }
+}

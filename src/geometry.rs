@@ -15,8 +15,6 @@ pub struct Block {
 }
 
 impl Block {
-    pub const EVERYWHERE: Self = Self { min: IVec2::MIN, max: IVec2::MAX };
-
     pub fn cell(cell: IVec2) -> Self {
         Self { min: cell, max: cell }
     }
@@ -31,10 +29,6 @@ impl Block {
 
     pub fn grown(self, cells: i32) -> Self {
         Self { min: self.min - cells, max: self.max + cells }
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
     pub fn distance_to(self, point: DVec2) -> f64 {
@@ -89,4 +83,23 @@ impl Segment {
         let facing_corner = centre - half.copysign(normal * side);
         ends.min(self.distance_squared_to(facing_corner)).sqrt()
     }
+}
+
+/// A place on the grid and a direction from it, along `axis`.
+#[derive(Clone, Copy)]
+pub struct Bearing {
+    pub axis: usize,
+    pub along: i32,
+    pub across: i32,
+    pub sign: i32,
+}
+
+impl Bearing {
+    pub fn cell(self, steps: i32) -> IVec2 {
+        swapped_if(self.axis == 1, IVec2::new(self.along + steps * self.sign, self.across))
+    }
+}
+
+pub fn swapped_if(condition: bool, pair: IVec2) -> IVec2 {
+    if condition { IVec2::new(pair.y, pair.x) } else { pair }
 }

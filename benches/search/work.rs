@@ -35,8 +35,8 @@ pub fn moving_ai() -> Vec<Work> {
 
 pub fn lawns() -> Vec<Work> {
     let generate = |(rows, cols, beds)| {
-        let (grid, mut random) = (warehouse(rows, cols, 1, beds).unwrap(), Random::new(1));
-        let ends: Vec<_> = (0..100).map(|_| (random.cell(&grid, |_| true), random.cell(&grid, |_| true))).collect();
+        let (grid, mut random) = (warehouse(rows, cols, 1, beds).unwrap(), Random::new(2));
+        let ends: Vec<_> = (0..100).map(|_| (random.cell(&grid, |v| v == 0), random.cell(&grid, |v| v == 0))).collect();
         Work::new(format!("lawn {cols} x {rows}, {beds} beds"), grid, ends.into_iter())
     };
     [(200, 300, 20), (1000, 1000, 100), (1000, 1000, 2000)].map(generate).into()

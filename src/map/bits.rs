@@ -1,5 +1,7 @@
 //! A string of bits that can be read and searched a word at a time, from any position.
 
+use std::hint::select_unpredictable;
+
 /// How many bits of a word read from an arbitrary position are sure to be there.
 pub const WORD: usize = 56;
 /// Spare bytes at each end, so that a read near an end needs no special case.
@@ -55,32 +57,31 @@ impl Bits {
     }
 
     /// How many bits in a row equal `value`, from `position` upwards; at most `limit`.
-    pub fn run_up(&self, position: usize, value: bool, limit: usize) -> usize {
-        let flip = if value { u64::MAX } else { 0 };
-        run(limit, |done| (self.read(position + done, WORD) ^ flip).trailing_zeros())
+    #[inline]
+    pub fn run(&self, position: usize, value: bool, limit: usize) -> usize {
+        let (flip, mut done) = (if value { u64::MAX } else { 0 }, 0);
+        loop {
+            let more = ((self.read(position + done, WORD) ^ flip) | 1 << WORD).trailing_zeros() as usize;
+            done += more;
+            if more < WORD || done >= limit {
+                return done.min(limit);
+            }
+        }
     }
 
-    /// How many bits in a row are set, from just below `position` downwards; at most `limit`.
-    pub fn run_down(&self, position: usize, limit: usize) -> usize {
-        run(limit, |done| {
-            let end = position - done;
-            (self.load(MARGIN + end / 8 - 7) << (8 - end % 8)).leading_ones()
-        })
+    /// How many bits in a row are set, next above `position` or next below it. It counts a word at most.
+    #[inline(always)]
+    pub fn ones_beside(&self, position: usize, is_above: bool) -> i32 {
+        // Which way it goes cannot be predicted, so both are worked out.
+        let zeros = !self.load(MARGIN + position / 8 - select_unpredictable(is_above, 0, 7));
+        let above = (zeros >> 1 >> (position % 8) | 1 << WORD).trailing_zeros();
+        let below = (zeros << (8 - position % 8) | 1 << (63 - WORD)).leading_zeros();
+        select_unpredictable(is_above, above, below) as i32
     }
 
+    #[inline]
     fn load(&self, byte: usize) -> u64 {
         u64::from_le_bytes(self.0[byte..byte + 8].try_into().expect("the slice is eight bytes long"))
-    }
-}
-
-fn run(limit: usize, in_next_word: impl Fn(usize) -> u32) -> usize {
-    let mut done = 0;
-    loop {
-        let more = (in_next_word(done) as usize).min(WORD);
-        done += more;
-        if more < WORD || done >= limit {
-            return done.min(limit);
-        }
     }
 }
 

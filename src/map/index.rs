@@ -1,13 +1,16 @@
-//! Which cells are blocked, packed a bit a cell by rows and again by columns, so that a run of cells along
-//! either axis is searched a word at a time.
+//! Which cells are blocked, a bit a cell, laid out four ways: by rows and by columns for following walls, and in
+//! strips each way for following lines. Each is searched a word at a time.
 
+use std::hint::select_unpredictable;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::IVec2;
 
 use super::Grid;
 use super::bits::{Bits, WORD, transpose};
+use super::strips::Strips;
 use crate::Options;
+use crate::geometry::Bearing;
 
 /// What counts as blocked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +40,8 @@ pub struct Index {
     pub has_blocked_unknown: bool,
     /// Rows (runs along x), then columns (runs along y).
     lanes: [Bits; 2],
+    /// Cut along x, then along y.
+    strips: [Strips; 2],
 }
 
 impl Index {
@@ -44,6 +49,7 @@ impl Index {
         let (width, height) = (grid.cols(), grid.rows());
         let rows = Bits::from_values(grid.values(), |value| blocking.blocks(value));
         let mut columns = Bits::zeros(width * height);
+        let mut strips = [Strips::zeros(width, height), Strips::zeros(height, width)];
         for left in (0..width).step_by(WORD) {
             let tile_width = WORD.min(width - left);
             for top in (0..height).step_by(WORD) {
@@ -52,7 +58,10 @@ impl Index {
                     *word = rows.read(y * width + left, tile_width);
                 }
                 if tile != [0; 64] {
+                    let tile_height = WORD.min(height - top);
+                    strips[0].fill(left, top, tile_width, &tile[..tile_height]);
                     transpose(&mut tile);
+                    strips[1].fill(top, left, tile_height, &tile[..tile_width]);
                     for (x, &word) in (left..).zip(&tile[..tile_width]) {
                         columns.merge(x * height + top, word);
                     }
@@ -60,7 +69,8 @@ impl Index {
             }
         }
         let lanes = [rows, columns];
-        let mut index = Self { blocking, size: grid.size(), has_costs: false, has_blocked_unknown: false, lanes };
+        let mut index =
+            Self { blocking, size: grid.size(), has_costs: false, has_blocked_unknown: false, lanes, strips };
         index.note_kinds(grid.values());
         index
     }
@@ -79,6 +89,10 @@ impl Index {
         &self.lanes[axis]
     }
 
+    pub fn strips(&self, axis: usize) -> &Strips {
+        &self.strips[axis]
+    }
+
     /// Where in [`Self::lanes`] a cell is.
     pub fn position(&self, axis: usize, cell: IVec2) -> usize {
         (cell[1 - axis] * self.size[axis] + cell[axis]) as usize
@@ -89,14 +103,13 @@ impl Index {
         self.lanes[0].get(self.position(0, cell))
     }
 
-    /// How many blocked cells of the grid follow `cell` along `axis`, in the direction of `sign`.
-    pub fn blocked_run(&self, cell: IVec2, axis: usize, sign: i32) -> i32 {
-        let (bits, position) = (&self.lanes[axis], self.position(axis, cell));
-        if sign > 0 {
-            bits.run_up(position + 1, true, (self.size[axis] - 1 - cell[axis]) as usize) as i32
-        } else {
-            bits.run_down(position, cell[axis] as usize) as i32
-        }
+    /// How many blocked cells of the grid lie ahead of one, as far as a word shows.
+    #[inline(always)]
+    pub fn blocked_run(&self, Bearing { axis, along, across, sign }: Bearing) -> i32 {
+        let (bits, length) = (&self.lanes[axis], if axis == 0 { self.size.x } else { self.size.y });
+        let position = (across * length + along) as usize;
+        let room = select_unpredictable(sign > 0, length - 1 - along, along);
+        bits.ones_beside(position, sign > 0).min(room)
     }
 }
 
@@ -117,9 +130,11 @@ impl Cache {
         let index = Arc::make_mut(index);
         index.note_kinds(values);
         for (x, &value) in (start.x..).zip(values) {
+            let (cell, is_blocked) = (start.with_x(x), index.blocking.blocks(value));
             for axis in 0..2 {
-                let position = index.position(axis, start.with_x(x));
-                index.lanes[axis].set(position, index.blocking.blocks(value));
+                let position = index.position(axis, cell);
+                index.lanes[axis].set(position, is_blocked);
+                index.strips[axis].set(cell[axis], cell[1 - axis], is_blocked);
             }
         }
     }

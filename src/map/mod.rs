@@ -3,6 +3,7 @@
 mod bits;
 mod index;
 mod placement;
+mod strips;
 mod text;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use glam::{DVec2, IVec2};
 
 pub(crate) use index::{Blocking, Index};
 pub(crate) use placement::Placement;
+pub(crate) use strips::STRIP;
 
 use crate::geometry::SLACK;
 use crate::{Error, Status, limits};

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use glam::{DVec2, IVec2};
 
-use super::boxes::Boxes;
 use super::sweep::sweep;
+use super::trail::Trail;
 use crate::geometry::{Block, SLACK, Segment};
 use crate::map::Index;
 use crate::thin::{Budget, Route};
@@ -17,7 +17,7 @@ const GRAZING_DEVIATION: f64 = 5.0;
 pub struct Clearance<'a> {
     route: &'a Route<'a>,
     index: &'a Index,
-    boxes: &'a Boxes<'a>,
+    trail: &'a Trail<'a>,
     /// `clearance`, in cells.
     wanted: f64,
     /// The farthest that a leg can be from a wall which its cell line crosses, as poses are off their centres.
@@ -29,12 +29,12 @@ pub struct Clearance<'a> {
 }
 
 impl<'a> Clearance<'a> {
-    pub fn new(route: &'a Route, index: &'a Index, boxes: &'a Boxes, wanted: f64) -> Self {
+    pub fn new(route: &'a Route, index: &'a Index, trail: &'a Trail<'a>, wanted: f64) -> Self {
         let offsets = route.points.iter().zip(&route.cells).map(|(&point, cell)| point - cell.as_dvec2() - 0.5);
         let off_centre = offsets.fold(DVec2::ZERO, |most, offset| most.max(offset.abs())).max_element() + SLACK;
         let longest_step =
             route.cells.windows(2).map(|step| (step[1] - step[0]).abs().max_element()).max().unwrap_or(0);
-        Self { route, index, boxes, wanted, off_centre, longest_step, offender: None }
+        Self { route, index, trail, wanted, off_centre, longest_step, offender: None }
     }
 
     /// Drops what is known about the last waypoint's legs. That knowledge holds only as the stretch shrinks.
@@ -87,7 +87,7 @@ impl<'a> Clearance<'a> {
         while nearest > near_enough {
             // A step that comes nearer must end in these surroundings.
             let surroundings = block.grown((nearest + SLACK) as i32 + 1 + self.longest_step);
-            let Some(pose) = self.boxes.last_kept(from + 1, end, |poses| !poses.overlaps(surroundings)) else { break };
+            let Some(pose) = self.trail.last_inside(from + 1, end, surroundings) else { break };
             nearest = nearest.min(self.route.leg(pose - 1, pose).distance_to_block(block));
             end = pose;
         }

@@ -6,6 +6,7 @@ use super::Verdict;
 use super::line::CellLine;
 use super::shadow::Shadow;
 use crate::Grid;
+use crate::geometry::Bearing;
 
 pub struct Costs<'a> {
     grid: &'a Grid,
@@ -57,20 +58,27 @@ impl<'a> Costs<'a> {
             cost(values[offset]) > ceiling
         });
         if let Some(step) = too_costly {
-            let run = |cell, axis, sign| Some(self.run_above(ceiling, cell, axis, sign));
-            return Shadow::cast(self.cells[from], self.cells[to], line.cell(step as i32), run).into();
+            let run = |bearing| Some(self.run_above(ceiling, bearing));
+            let hit = line.deep_in(step as i32, |cell| cost(self.grid.at(cell)) > ceiling);
+            return Shadow::cast(self.cells[from], self.cells[to], hit, &run).into();
         }
         let poses = (to - from + 1) as i64;
         let allowance = i64::from(self.totals[to + 1] - self.totals[from]) + i64::from(self.tolerance) * poses;
         (total * poses <= allowance * i64::from(line.steps + 1)).into()
     }
 
-    fn run_above(&self, ceiling: i32, cell: IVec2, axis: usize, sign: i32) -> i32 {
+    /// Whether the step to a pose stays clear of every cell that is above the ceiling of a stretch which holds it.
+    pub fn step_is_under_ceiling(&self, pose: usize, step: CellLine) -> bool {
+        let ceiling = self.ceiling(pose - 1, pose);
+        step.cells().all(|cell| cost(self.grid.at(cell)) <= ceiling)
+    }
+
+    fn run_above(&self, ceiling: i32, bearing: Bearing) -> i32 {
         // These runs are read a byte at a time, and a longer one would hide little more.
         const LONGEST: i32 = 32;
-        let step = IVec2::AXES[axis] * sign;
+
         let is_above = |cell| self.grid.contains(cell) && cost(self.grid.at(cell)) > ceiling;
-        (1..=LONGEST).take_while(|&count| is_above(cell + step * count)).count() as i32
+        (1..=LONGEST).take_while(|&count| is_above(bearing.cell(count))).count() as i32
     }
 }
 

@@ -37,7 +37,7 @@ pub fn horizon(index: &Index, eye: IVec2, mut effort: usize) -> Option<Block> {
             let end = (offset_at(high) + 1).min(index.size[across] - eye[across]);
             let centre = index.position(across, ahead);
             let run = |offset: i32, blocked| {
-                bits.run_up(centre.wrapping_add_signed(offset as isize), blocked, (end - offset) as usize) as i32
+                bits.run(centre.wrapping_add_signed(offset as isize), blocked, (end - offset) as usize) as i32
             };
 
             let mut offset = first;

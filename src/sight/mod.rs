@@ -1,6 +1,6 @@
 //! The only place that decides whether a leg is allowed.
 
-mod boxes;
+mod bands;
 mod clearance;
 mod costs;
 mod horizon;
@@ -10,19 +10,20 @@ mod scan;
 mod shadow;
 mod shape;
 mod sweep;
+mod trail;
 
-pub use boxes::Boxes;
 pub use line::CellLine;
 pub use rule::{CellRule, FullRule, Rule};
 pub use scan::Scan;
 pub use sweep::find_near;
+pub use trail::Trail;
 
 use shadow::Shadow;
 
 pub enum Verdict {
     Allowed,
     Forbidden,
-    /// Forbidden, and so is every leg from the same waypoint to an earlier pose in this shadow.
+    /// Forbidden, and so are the legs to the poses before it, for as long as the route stays in this shadow.
     Hidden(Shadow),
 }
 

@@ -7,9 +7,9 @@ use super::costs::Costs;
 use super::horizon::horizon;
 use super::shadow::Shadow;
 use super::shape::Shape;
-use super::{Boxes, CellLine, Verdict};
+use super::{CellLine, Trail, Verdict};
 use crate::Options;
-use crate::geometry::Block;
+use crate::geometry::{Bearing, Block};
 use crate::map::Index;
 use crate::thin::{Budget, Route};
 
@@ -20,11 +20,14 @@ pub trait Rule {
 
     fn judge(&mut self, from: usize, to: usize) -> Verdict;
 
+    /// The earliest pose from which the route comes to `to` without crossing anything that could cast a shadow.
+    fn unbroken_since(&self, to: usize) -> usize;
+
     /// A block outside which no shortcut to `to` or an earlier pose can end, if `effort` is enough to find one.
     fn horizon(&self, from: usize, to: usize, effort: usize) -> Option<Block>;
 }
 
-/// A shortcut is allowed when its cell line holds no blocked cell.
+/// A shortcut is allowed when its cell line holds no blocked cell. The route is of free, neighbouring cells.
 #[derive(Clone, Copy)]
 pub struct CellRule<'a> {
     pub index: &'a Index,
@@ -36,10 +39,17 @@ impl Rule for CellRule<'_> {
         if self.index.is_blocked(self.cells[from]) { from } else { self.cells.len() - 1 }
     }
 
+    #[inline(always)]
     fn judge(&mut self, from: usize, to: usize) -> Verdict {
         let (eye, target) = (self.cells[from], self.cells[to]);
-        let Some(hit) = CellLine::new(eye, target).first_blocked(self.index) else { return Verdict::Allowed };
-        Shadow::cast(eye, target, hit, |cell, axis, sign| Some(self.index.blocked_run(cell, axis, sign))).into()
+        let line = CellLine::new(eye, target);
+        let Some(step) = line.first_blocked(self.index) else { return Verdict::Allowed };
+        let hit = line.deep_in(step, |cell| self.index.is_blocked(cell));
+        Shadow::cast(eye, target, hit, self.index).into()
+    }
+
+    fn unbroken_since(&self, _: usize) -> usize {
+        0
     }
 
     fn horizon(&self, from: usize, _: usize, effort: usize) -> Option<Block> {
@@ -54,20 +64,33 @@ pub struct FullRule<'a> {
     clearance: Option<Clearance<'a>>,
     costs: Option<Costs<'a>>,
     shape: Option<Shape<'a>>,
+    /// The poses whose step may cross a wall, and so leave a shadow without leaving its angle.
+    breaks: Vec<usize>,
 }
 
 impl<'a> FullRule<'a> {
-    pub fn new(route: &'a Route, boxes: &'a Boxes, options: &Options, budget: &'a Budget) -> Self {
+    pub fn new(route: &'a Route, trail: &'a Trail<'a>, options: &Options, budget: &'a Budget) -> Self {
         let (grid, index) = (route.grid, &*route.index);
         let has_clearance = options.clearance > 0.0;
         // With a clearance, an allowed leg's cell line may hold blocked cells, and their values are costs too.
         let costs_matter = options.cost_tolerance < 100 && (index.has_costs || has_clearance);
+        let costs = costs_matter.then(|| Costs::new(grid, &route.cells, options.cost_tolerance));
+        let is_break = |&pose: &usize| {
+            let (from, to) = (route.cells[pose - 1], route.cells[pose]);
+            if (to - from).abs().max_element() <= 1 {
+                return index.is_blocked(from) || index.is_blocked(to);
+            }
+            let step = CellLine::new(from, to);
+            step.first_blocked(index).is_some()
+                || costs.as_ref().is_some_and(|costs| !costs.step_is_under_ceiling(pose, step))
+        };
         Self {
+            breaks: (1..route.cells.len()).filter(is_break).collect(),
             bare: CellRule { index, cells: &route.cells },
             budget,
             clearance: has_clearance
-                .then(|| Clearance::new(route, index, boxes, options.clearance / grid.resolution())),
-            costs: costs_matter.then(|| Costs::new(grid, &route.cells, options.cost_tolerance)),
+                .then(|| Clearance::new(route, index, trail, options.clearance / grid.resolution())),
+            costs,
             shape: (options.max_deviation > 0.0)
                 .then(|| Shape::new(&route.points, options.max_deviation / grid.resolution())),
         }
@@ -89,12 +112,13 @@ impl<'a> FullRule<'a> {
     fn judge_cell_line(&mut self, from: usize, to: usize, line: CellLine) -> Verdict {
         let (CellRule { index, cells }, decides) = (self.bare, self.cell_line_decides(from, to));
         let Some(clearance) = self.clearance.as_ref().filter(|_| !decides) else { return self.bare.judge(from, to) };
-        let solid_run = |cell: IVec2, axis: usize, sign: i32| {
-            let length = index.blocked_run(cell, axis, sign);
-            let wall = Block::spanning(cell, cell + IVec2::AXES[axis] * sign * length);
+        let solid_run = |bearing: Bearing| {
+            let length = index.blocked_run(bearing);
+            let wall = Block::spanning(bearing.cell(0), bearing.cell(length));
             clearance.is_solid(from, to, wall).then_some(length)
         };
-        let shadow = line.first_blocked(index).and_then(|hit| Shadow::cast(cells[from], cells[to], hit, solid_run));
+        let hit = line.first_blocked(index).map(|step| line.deep_in(step, |cell| index.is_blocked(cell)));
+        let shadow = hit.and_then(|hit| Shadow::cast(cells[from], cells[to], hit, &solid_run));
         // Without a shadow nothing is proved, and the exact test decides.
         shadow.map_or(Verdict::Allowed, Verdict::Hidden)
     }
@@ -132,6 +156,10 @@ impl Rule for FullRule<'_> {
         (self.clearance.as_mut().is_none_or(|clearance| clearance.allows(from, to, self.budget))
             && self.shape.as_ref().is_none_or(|shape| shape.allows(from, to)))
         .into()
+    }
+
+    fn unbroken_since(&self, to: usize) -> usize {
+        self.breaks[..self.breaks.partition_point(|&pose| pose <= to)].last().copied().unwrap_or(0)
     }
 
     fn horizon(&self, from: usize, to: usize, effort: usize) -> Option<Block> {

@@ -1,31 +1,31 @@
 //! The allowed shortcuts from one waypoint, farthest first, without trying every pose.
 
-use super::{Boxes, Rule, Verdict};
+use super::{Rule, Shadow, Trail, Verdict};
 use crate::geometry::Block;
 use crate::thin::Budget;
 
 /// Obstacles met before it pays to look for the horizon. After a failed look, this doubles.
-const PATIENCE: usize = 8;
+const PATIENCE: usize = 16;
 /// Steps spent on the horizon for each obstacle met, which keeps the two efforts in proportion.
 const EFFORT: usize = 8;
 /// With fewer poses than this left to try, a horizon cannot save what it costs.
-const WORTH_BOUNDING: usize = 64;
+const WORTH_BOUNDING: usize = 1000;
 
 pub struct Scan<'a, R> {
     rule: &'a mut R,
-    boxes: &'a Boxes<'a>,
+    trail: &'a Trail<'a>,
     from: usize,
     /// Poses from here on have been dealt with.
     end: usize,
-    horizon: Block,
+    horizon: Option<Block>,
     obstacles: usize,
     patience: usize,
 }
 
 impl<'a, R: Rule> Scan<'a, R> {
-    pub fn new(rule: &'a mut R, boxes: &'a Boxes, from: usize) -> Self {
+    pub fn new(rule: &'a mut R, trail: &'a Trail<'a>, from: usize) -> Self {
         let end = rule.begin(from) + 1;
-        Self { rule, boxes, from, end, horizon: Block::EVERYWHERE, obstacles: 0, patience: PATIENCE }
+        Self { rule, trail, from, end, horizon: None, obstacles: 0, patience: PATIENCE }
     }
 
     /// The next pose, counting down to `nearest`, that is `wanted` and that an allowed shortcut reaches.
@@ -40,23 +40,24 @@ impl<'a, R: Rule> Scan<'a, R> {
             match self.rule.judge(self.from, to) {
                 Verdict::Allowed => return Some(to),
                 Verdict::Forbidden => {}
-                Verdict::Hidden(shadow) => {
-                    self.note_obstacle(to);
-                    let unseen = |poses: Block| shadow.hides(poses) | !poses.overlaps(self.horizon);
-                    self.end = self.boxes.last_kept(nearest, to, unseen).map_or(nearest, |pose| pose + 1);
-                }
+                Verdict::Hidden(shadow) => self.pass_over(&shadow, nearest),
             }
         }
         None
     }
 
-    fn note_obstacle(&mut self, to: usize) {
+    #[inline(always)]
+    fn pass_over(&mut self, shadow: &Shadow, nearest: usize) {
+        let (hidden, first) = (self.end, self.rule.unbroken_since(self.end).max(nearest));
+        self.end = self.trail.last_outside(first, hidden + 1, shadow).map_or(first, |pose| pose + 1).min(hidden);
+
         self.obstacles += 1;
-        if self.obstacles == self.patience && to - self.from > WORTH_BOUNDING {
-            match self.rule.horizon(self.from, to, EFFORT * self.obstacles) {
-                Some(horizon) => self.horizon = horizon,
-                None => self.patience *= 2,
-            }
+        if self.obstacles == self.patience && self.end - self.from > WORTH_BOUNDING {
+            self.horizon = self.rule.horizon(self.from, hidden, EFFORT * self.obstacles);
+            self.patience *= if self.horizon.is_none() { 2 } else { 1 };
+        }
+        if let Some(horizon) = self.horizon {
+            self.end = self.trail.last_inside(nearest, self.end, horizon).map_or(nearest, |pose| pose + 1);
         }
     }
 }

@@ -1,90 +1,89 @@
 //! What one obstacle hides, so that a single blocked line rules out a whole part of the route.
 //!
 //! Take a straight run of blocked cells as a wall through their centres that reaches half a cell past each
-//! end. Whatever its direction, the cell line to a target holds one of those cells if the segment between
-//! the two centres crosses that wall. So walls joined end to end hide every cell that is within the angle
-//! they span and beyond them all.
+//! end. Whatever its direction, a cell line holds one of those cells if the segment between its ends' centres
+//! crosses that wall. Walls joined end to end span an angle, and cut it into a near part and a hidden one. A
+//! route that does not cross them can leave the hidden part only by leaving the angle. So, going back from a
+//! hidden pose, every pose is hidden too until one lies outside the angle.
+
+use std::hint::select_unpredictable;
 
 use glam::IVec2;
 
-use crate::geometry::Block;
+use crate::geometry::{Bearing, swapped_if};
+use crate::map::Index;
 
-/// Walls followed to each side. More of them give a wider shadow, but seldom repay the time.
-const WALLS_A_SIDE: usize = 4;
-
+/// An angle of at most a half turn.
 #[derive(Clone, Copy)]
 pub struct Shadow {
-    edges: [HalfPlane; 2],
-    beyond: Block,
+    pub eye: IVec2,
+    pub edges: [Edge; 2],
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    /// At right angles to the edge, into the shadow.
+    pub inwards: IVec2,
+    pub is_included: bool,
+}
+
+/// Whatever a shadow is cast by.
+pub trait Walls {
+    /// How many of the obstacle's cells lie ahead of one, or `None` to decline to vouch for them.
+    fn run(&self, bearing: Bearing) -> Option<i32>;
+}
+
+impl Walls for Index {
+    #[inline(always)]
+    fn run(&self, bearing: Bearing) -> Option<i32> {
+        Some(self.blocked_run(bearing))
+    }
+}
+
+impl<F: Fn(Bearing) -> Option<i32>> Walls for F {
+    fn run(&self, bearing: Bearing) -> Option<i32> {
+        self(bearing)
+    }
 }
 
 impl Shadow {
     /// The shadow of the obstacle at `hit`, where the cell line from `eye` to `target` met it.
-    ///
-    /// `run(cell, axis, sign)` counts the obstacle's cells that follow `cell`, or declines to vouch for them.
-    pub fn cast(
-        eye: IVec2,
-        target: IVec2,
-        hit: IVec2,
-        mut run: impl FnMut(IVec2, usize, i32) -> Option<i32>,
-    ) -> Option<Self> {
+    #[inline(always)]
+    pub fn cast(eye: IVec2, target: IVec2, hit: IVec2, walls: &impl Walls) -> Option<Self> {
         let ray = target - eye;
-        let across_ray = usize::from(ray.x.abs() >= ray.y.abs());
-        let mut beyond = Block::EVERYWHERE;
-        let mut follow = |turn: i32| {
-            let (mut at, mut edge) = (hit - eye, None::<HalfPlane>);
-            for wall in 0..WALLS_A_SIDE {
-                let axis = (across_ray + wall) % 2;
-                let (depth, side) = (at[1 - axis], at[1 - axis].signum());
-                if side == 0 || ray[1 - axis] * side < depth * side {
-                    break;
-                }
-                let sign = if axis == 1 { turn * side } else { -turn * side };
-                let Some(length) = run(eye + at, axis, sign) else { break };
-                if length == 0 && wall > 0 {
-                    break;
-                }
-                at[axis] += length * sign;
-                let mut doubled_tip = 2 * at;
-                doubled_tip[axis] += sign;
-                // Halves round up, so a line through a wall's lower tip is blocked and through its upper is not.
-                edge = Some(HalfPlane::beside(eye, doubled_tip, turn, sign < 0));
-                let (plane, limits) = (eye[1 - axis] + depth, &mut beyond);
-                if side > 0 {
-                    limits.min[1 - axis] = limits.min[1 - axis].max(plane);
-                } else {
-                    limits.max[1 - axis] = limits.max[1 - axis].min(plane);
-                }
-            }
-            edge
+        let edges = if ray.x.abs() >= ray.y.abs() {
+            [edge::<1>(eye, ray, hit, 1, walls)?, edge::<1>(eye, ray, hit, -1, walls)?]
+        } else {
+            [edge::<0>(eye, ray, hit, 1, walls)?, edge::<0>(eye, ray, hit, -1, walls)?]
         };
-        let edges = [follow(1)?, follow(-1)?];
-        Some(Self { edges, beyond })
-    }
-
-    pub fn hides(&self, block: Block) -> bool {
-        (block.min.cmpge(self.beyond.min) & block.max.cmple(self.beyond.max)).all()
-            & self.edges[0].holds(block)
-            & self.edges[1].holds(block)
+        Some(Self { eye, edges })
     }
 }
 
-/// The cells with `normal · cell >= least`.
-#[derive(Clone, Copy)]
-struct HalfPlane {
-    normal: IVec2,
-    least: i64,
-}
-
-impl HalfPlane {
-    /// The side of the ray from `eye` along `direction` that a turn the other way than `turn` leads to.
-    fn beside(eye: IVec2, direction: IVec2, turn: i32, with_the_ray: bool) -> Self {
-        let normal = -turn * direction.perp();
-        Self { normal, least: normal.as_i64vec2().dot(eye.as_i64vec2()) + i64::from(!with_the_ray) }
+/// Follows the wall that lies across the ray, along `AXIS`, in the direction of `sign`. From its end it follows
+/// a second wall, if that leads further round the eye. A third would seldom repay the time.
+#[inline(always)]
+fn edge<const AXIS: usize>(eye: IVec2, ray: IVec2, hit: IVec2, sign: i32, walls: &impl Walls) -> Option<Edge> {
+    // From here on, x is along the first wall and y is along the second.
+    let [eye, ray, hit] = [eye, ray, hit].map(|pair| swapped_if(AXIS == 1, pair));
+    let depth = hit.y - eye.y;
+    if depth == 0 {
+        return None;
     }
+    let corner = hit.x + sign * walls.run(Bearing { axis: AXIS, along: hit.x, across: hit.y, sign })?;
+    let side = corner - eye.x;
+    let turn = if depth > 0 { sign } else { -sign };
+    let second_sign = if side > 0 { -turn } else { turn };
+    let second = walls.run(Bearing { axis: 1 - AXIS, along: hit.y, across: corner, sign: second_sign }).unwrap_or(0);
 
-    fn holds(&self, block: Block) -> bool {
-        let worst_corner = IVec2::select(self.normal.cmpge(IVec2::ZERO), block.min, block.max);
-        self.normal.as_i64vec2().dot(worst_corner.as_i64vec2()) >= self.least
-    }
+    // Tips are half a cell past the centres, so they are doubled.
+    let (tip, tip_sign) = select_unpredictable(
+        (second > 0) & (side != 0),
+        (IVec2::new(2 * side, 2 * (depth + second * second_sign) + second_sign), second_sign),
+        (IVec2::new(2 * side + sign, 2 * depth), sign),
+    );
+    // Halves round up, so a line through a wall's lower tip is blocked, and one through its upper is not.
+    let is_within_a_right_angle = tip.as_i64vec2().dot(ray.as_i64vec2()) > 0;
+    let (inwards, is_included) = if is_within_a_right_angle { (turn * tip.perp(), tip_sign < 0) } else { (ray, false) };
+    Some(Edge { inwards: swapped_if(AXIS == 1, inwards), is_included })
 }

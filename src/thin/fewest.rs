@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Budget;
-use crate::sight::{Boxes, Rule, Scan};
+use crate::sight::{Rule, Scan, Trail};
 
 /// Lengths this close, in cells, are equal. Otherwise rounding would have equal routes tested over and over.
 const SAME_LENGTH: f64 = 1e-9;
@@ -28,7 +28,7 @@ impl Way {
 /// A leg is judged only if it would improve a way.
 pub fn fewest(
     rule: &mut impl Rule,
-    boxes: &Boxes,
+    trail: &Trail,
     points: &[DVec2],
     known: &[usize],
     budget: &Budget,
@@ -53,7 +53,7 @@ pub fn fewest(
         }
         let nearest = if here.legs + 1 == best[last].legs { last } else { from + 1 };
         let improves = |best: &[Way], to: usize| best[to].legs > here.legs && extended(here, from, to).beats(best[to]);
-        let mut scan = Scan::new(rule, boxes, from);
+        let mut scan = Scan::new(rule, trail, from);
         while let Some(to) = scan.next(nearest.max(from + 2), budget, |to| improves(&best, to)) {
             best[to] = extended(here, from, to);
         }

@@ -16,7 +16,7 @@ pub(crate) use route::Route;
 #[cfg(any(feature = "ros", test))]
 pub(crate) use route::check_count;
 
-use crate::sight::{Boxes, FullRule};
+use crate::sight::{FullRule, Trail};
 use crate::{Error, Grid, Options, Status, Strategy};
 use farthest::farthest;
 use fewest::fewest;
@@ -46,11 +46,11 @@ pub(crate) fn thin_until(
     let route = Route::new(grid, positions, options)?;
     check_steps(&route, options)?;
 
-    let boxes = Boxes::new(&route.cells);
-    let mut rule = FullRule::new(&route, &boxes, options, &budget);
-    let mut kept = farthest(&mut rule, &boxes, positions.len() - 1, &budget);
+    let trail = Trail::new(&route.cells, grid.size());
+    let mut rule = FullRule::new(&route, &trail, options, &budget);
+    let mut kept = farthest(&mut rule, &trail, positions.len() - 1, &budget);
     if options.strategy == Strategy::Fewest && !budget.cut_short() {
-        kept = fewest(&mut rule, &boxes, &route.points, &kept, &budget).unwrap_or(kept);
+        kept = fewest(&mut rule, &trail, &route.points, &kept, &budget).unwrap_or(kept);
     }
 
     let status = if budget.cut_short() { Status::TimedOut } else { Status::Ok };
@@ -69,8 +69,8 @@ pub(crate) fn recheck(
     let route = Route::new(grid, positions, options)?;
     check_steps(&route, options)?;
 
-    let (boxes, budget) = (Boxes::new(&route.cells), Budget::unlimited());
-    let mut rule = FullRule::new(&route, &boxes, options, &budget);
+    let (trail, budget) = (Trail::new(&route.cells, grid.size()), Budget::unlimited());
+    let mut rule = FullRule::new(&route, &trail, options, &budget);
     let holds = answer.kept.windows(2).all(|leg| rule.allows(leg[0], leg[1]));
     holds.then(|| Thinned::measure(&route, answer.kept.clone(), answer.status, options)).transpose()
 }

@@ -42,7 +42,7 @@ impl Picture {
         let map = view.size();
         let width = (map.x.max(NARROWEST) + 2.0 * MARGIN).ceil();
         let caption: Vec<_> = self.caption.iter().flat_map(|line| wrap(line, (width / 8.5) as usize)).collect();
-        let top = MARGIN + LINE_HEIGHT * caption.len() as f64;
+        let top = MARGIN + LINE_HEIGHT * (caption.len() as f64 + 0.7);
         let height = (top + map.y + 2.0 * MARGIN).ceil();
 
         let mut parts = vec![

@@ -5,9 +5,10 @@ It takes the arguments of shortcut.launch.py. Nav2 calls the node once its behav
 
 from pathlib import Path
 
-from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
+
+from launch import LaunchDescription
 
 HERE = Path(__file__).parent
 

@@ -4,11 +4,12 @@ import os
 import shutil
 from pathlib import Path
 
-from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
+
+from launch import Action, LaunchContext, LaunchDescription
 
 HERE = Path(__file__).parent
 

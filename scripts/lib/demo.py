@@ -70,7 +70,10 @@ def main() -> int:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         log = stack.enter_context((folder / "log").open("wb"))
         domain = stack.enter_context(own_domain())
-        print(f"Touring lawn {arguments.seed} at {arguments.time_scale:g} times real time, on ROS domain {domain}", flush=True)
+        print(
+            f"Touring lawn {arguments.seed} at {arguments.time_scale:g} times real time, on ROS domain {domain}",
+            flush=True,
+        )
         processes = [stack.enter_context(running(command, log)) for command in commands(arguments, folder)]
         failure = watch(arguments, folder / "record.json", processes)
 

@@ -82,11 +82,15 @@ build_package() {
     -DCMAKE_INSTALL_MESSAGE=NEVER -DCMAKE_MESSAGE_LOG_LEVEL=WARNING
 }
 
-enter_ros() {
+check_prerequisites() {
   need cargo "Install Rust with rustup: https://rustup.rs"
   need python3 "Try: apt install python3-venv python3-dev"
   need c++ "Try: apt install build-essential"
   need make "Try: apt install build-essential"
+}
+
+enter_ros() {
+  check_prerequisites
   if [[ -n ${ROS_DISTRO:-} && -n ${AMENT_PREFIX_PATH:-} && -z ${LAWNPATH_WHEELS:-} ]]; then
     workspace=$cache/$ROS_DISTRO
     need colcon "Try: apt install python3-colcon-common-extensions"

@@ -37,12 +37,25 @@ fn delimiter(text: &str) -> Option<u8> {
 }
 
 fn tidy(line: usize, mut fields: Vec<String>) -> Option<Row> {
-    let is_comment = fields.first()?.trim_start().starts_with('#');
+    let first = fields.first()?.trim();
+    if first.starts_with("sep=") {
+        return None;
+    }
+    let is_comment = first.starts_with('#') && !is_spreadsheet_error(first, fields.len());
+    if is_comment {
+        fields[0] = first.trim_start_matches('#').to_owned();
+    }
     for field in &mut fields {
-        *field = field.trim_matches(|symbol: char| symbol.is_whitespace() || "#\"'()[]".contains(symbol)).to_owned();
+        *field = field.trim_matches(|symbol: char| symbol.is_whitespace() || "\"'()[]".contains(symbol)).to_owned();
     }
     while fields.pop_if(|field| field.is_empty()).is_some() {}
     (!fields.is_empty()).then_some(Row { line, fields, is_comment })
+}
+
+/// Such as `#N/A`, `#DIV/0!`, or `###` for a narrow column. Taking one for a comment would silently lose a row.
+fn is_spreadsheet_error(field: &str, fields: usize) -> bool {
+    let is_code = field == "#N/A" || (field.ends_with(['!', '?']) && !field.contains(' '));
+    is_code || (fields == 2 && field.len() > 2 && field.bytes().all(|byte| byte == b'#'))
 }
 
 /// A number with a decimal point or comma. A comma that was the delimiter never gets this far.

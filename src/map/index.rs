@@ -26,7 +26,7 @@ impl Blocking {
     }
 
     pub fn blocks(self, value: i8) -> bool {
-        (value >= self.threshold) | ((value < 0) & !self.allow_unknown)
+        value >= self.threshold || (value < 0 && !self.allow_unknown)
     }
 }
 

@@ -32,7 +32,7 @@ pub fn near_blocked(grid: &Grid, blocking: Blocking, radius: f64) -> Vec<bool> {
 
 /// For a blocked cell 0, 1, 2... rows away: how many columns to each side are within `radius` of it.
 fn reach_by_row_gap(radius: f64) -> Vec<usize> {
-    (0..)
+    (0..=radius as i32 + 1)
         .map(|gap| (f64::from(gap) - 0.5).max(0.0))
         .take_while(|&height| height < radius)
         .map(|height| ((radius * radius - height * height).sqrt() + 0.5).ceil() as usize - 1)

@@ -21,9 +21,10 @@ pub fn warehouse(rows: usize, cols: usize, seed: u64, beds: usize) -> Result<Gri
     let mut below = |end: usize| generator.rand_range(0..end as u32) as usize;
 
     // An aisle is laid first, as the columns that it takes in each row, and beds are trimmed to leave it open.
-    let mut bends: Vec<_> = (0..rows.div_ceil(rows.div_ceil(4))).map(|_| below(cols)).collect();
-    bends.sort_unstable();
-    let exit = |row: usize| if row + 1 == rows { cols - 1 } else { bends[row / rows.div_ceil(4)] };
+    let rows_a_turn = rows.div_ceil(4);
+    let mut turns: Vec<_> = (0..rows.div_ceil(rows_a_turn)).map(|_| below(cols)).collect();
+    turns.sort_unstable();
+    let exit = |row: usize| if row + 1 == rows { cols - 1 } else { turns[row / rows_a_turn] };
     let aisle = |row: usize| row.checked_sub(1).map_or(0, exit)..=exit(row);
 
     // Beds shrink as they multiply, so that they cover about a fifth of the grid at most.

@@ -21,7 +21,7 @@ pub fn map(message: OccupancyGrid) -> Result<Map, Error> {
     let grid = Grid::new(height as usize, width as usize, message.data)?;
     // Many publishers leave the origin's quaternion all zeros.
     let turn = Some(quaternion(&origin.orientation))
-        .filter(|turn| turn.to_array() != [0.0; 4])
+        .filter(|turn| turn.length_squared() != 0.0)
         .unwrap_or_default()
         .normalize();
     let grid =

@@ -50,6 +50,7 @@ impl<'a> Costs<'a> {
         self.at(costliest) + self.tolerance
     }
 
+    #[inline(never)]
     pub fn judge(&self, from: usize, to: usize, line: CellLine) -> Verdict {
         let (ceiling, values) = (self.ceiling(from, to), self.grid.values());
         let mut total = 0_i64;

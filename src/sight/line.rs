@@ -72,7 +72,8 @@ impl CellLine {
         let (first, along) = (i64::from(self.start.y * width + self.start.x), i64::from(along * self.sign));
         let offset =
             move |step: i64| first + step * along + ((step * self.slope + HALF) >> FRACTION) * i64::from(across);
-        (0..i64::from(self.steps) + 1).map(move |step| offset(step) as usize)
+        let count = i64::from(self.steps) + 1;
+        (0..count).map(move |step| offset(step) as usize)
     }
 
     /// The first step that is on a blocked cell.

@@ -78,7 +78,7 @@ fn edge<const AXIS: usize>(eye: IVec2, ray: IVec2, hit: IVec2, sign: i32, walls:
 
     // Tips are half a cell past the centres, so they are doubled.
     let (tip, tip_sign) = select_unpredictable(
-        (second > 0) & (side != 0),
+        second > 0 && side != 0,
         (IVec2::new(2 * side, 2 * (depth + second * second_sign) + second_sign), second_sign),
         (IVec2::new(2 * side + sign, 2 * depth), sign),
     );

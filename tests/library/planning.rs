@@ -135,7 +135,9 @@ fn spreading_takes_the_fewest_steps() {
         let mut random = Random::new(seed);
         let robots: Vec<_> = (0..6).map(|_| (random.below(2), random.below(3))).collect();
         let mut counts = vec![vec![0; 3]; 2];
-        robots.iter().for_each(|&(row, col)| counts[row][col] += 1);
+        for &(row, col) in &robots {
+            counts[row][col] += 1;
+        }
         let side_steps = |(row, col): Cell, zone: usize| Some((row.abs_diff(zone / 3) + col.abs_diff(zone % 3)) as f64);
         let distances: Vec<Vec<_>> = robots.iter().map(|&r| (0..6).map(|zone| side_steps(r, zone)).collect()).collect();
         assert_eq!(steps(&counts), best_matching(&distances, 0).1 as usize, "seed {seed}");

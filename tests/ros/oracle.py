@@ -21,7 +21,9 @@ def kept(rows, route):
 
 
 def lawn(random, height, width):
-    return ["".join("#" if row + col and random.random() < 0.2 else "." for col in range(width)) for row in range(height)]
+    return [
+        "".join("#" if row + col and random.random() < 0.2 else "." for col in range(width)) for row in range(height)
+    ]
 
 
 def wander(random, rows, steps):

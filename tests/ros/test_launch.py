@@ -22,7 +22,22 @@ def test_by_default_a_mower_tours_the_lawn_along_thinned_routes(run, client):
     reports = client.listen(Report, "shortcut/report")
     client.until(lambda: reports and reports[-1].kept)
     # A daemon would outlive the test.
-    echoed = next(yaml.safe_load_all(ros2("topic", "echo", "--no-daemon", "--once", "/waypoints", "nav_msgs/msg/Path", "--qos-durability", "transient_local", "--qos-reliability", "reliable")))
+    echoed = next(
+        yaml.safe_load_all(
+            ros2(
+                "topic",
+                "echo",
+                "--no-daemon",
+                "--once",
+                "/waypoints",
+                "nav_msgs/msg/Path",
+                "--qos-durability",
+                "transient_local",
+                "--qos-reliability",
+                "reliable",
+            )
+        )
+    )
     assert 2 <= len(echoed["poses"]) == len(reports[-1].kept) < reports[-1].input_poses / 10
     assert "0.45" in ros2("param", "get", "--no-daemon", "--spin-time", "3", "/shortcut", "clearance")
 
@@ -48,7 +63,15 @@ def test_on_a_robot_only_the_node_starts_on_the_topics_given(run, client, argume
 
 def test_a_saved_map_and_simulated_time(run, client, tmp_path):
     (tmp_path / "lawn.txt").write_text("\n".join(["." * 12] * 9))
-    run("ros2", "launch", "lawnpath", "shortcut.launch.py", f"map:={tmp_path}/lawn.txt", "use_sim_time:=true", "rviz:=false")
+    run(
+        "ros2",
+        "launch",
+        "lawnpath",
+        "shortcut.launch.py",
+        f"map:={tmp_path}/lawn.txt",
+        "use_sim_time:=true",
+        "rviz:=false",
+    )
     maps, odometry = client.listen(OccupancyGrid, "map"), client.listen(Odometry, "odom", VOLATILE)
     client.until(lambda: maps and odometry and odometry[-1].twist.twist.linear.x > 0)
     assert maps[0].info.width == 12 and odometry[-1].header.stamp.sec < 1000

@@ -69,7 +69,9 @@ def test_a_bad_value_is_refused_with_its_reason(start, client):
         (result,) = client.set_parameters(**{name: value})
         assert not result.successful and reason in result.reason and name in result.reason
     pair = [Parameter(name, value=value).to_parameter_msg() for name, value in (("clearance", 1), ("strategy", "x"))]
-    assert not client.call(SetParametersAtomically, "shortcut/set_parameters_atomically", parameters=pair).result.successful
+    assert not client.call(
+        SetParametersAtomically, "shortcut/set_parameters_atomically", parameters=pair
+    ).result.successful
     assert values(client) == DEFAULTS
 
 

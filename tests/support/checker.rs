@@ -1,5 +1,7 @@
 //! The whole guarantee by brute force. It reads the grid's values and shares no other code with the library.
 
+#![expect(clippy::many_single_char_names, reason = "they are the names that geometry gives to points")]
+
 use lawnpath::{Grid, Options};
 
 use super::oracle::{Cell, cell_line};
@@ -40,15 +42,15 @@ impl<'a> Checker<'a> {
 
     /// The first pose that a blocked step leads to.
     pub fn first_blocked_step(&self) -> Option<usize> {
-        let (least, last) = (self.in_cells(self.options.min_clearance) - SLACK, self.points.len() - 1);
+        let (least, goal) = (self.in_cells(self.options.min_clearance) - SLACK, self.points.len() - 1);
         let start = self.line(0, 0)[0];
-        (1..=last).find(|&j| {
+        (1..=goal).find(|&j| {
             let (i, line) = (j - 1, self.line(j - 1, j));
             let occupied = || self.blocked_around(i, j, least).filter(|&square| self.is_occupied(square));
             let near = |i, j, square| self.distance(i, j, square) < least;
             let is_long = length(self.points[i], self.points[j]) > 4.0 + SLACK;
             line.iter().any(|&square| self.is_occupied(square) && square != start)
-                || occupied().any(|square| near(i, j, square) && !near(0, 0, square) && !near(last, last, square))
+                || occupied().any(|square| near(i, j, square) && !near(0, 0, square) && !near(goal, goal, square))
                 || is_long && line[1..line.len() - 1].iter().any(|&square| self.is_blocked(square))
                 || is_long && self.options.clearance > 0.0 && occupied().any(|s| self.distance(i, j, s) < SLACK)
         })

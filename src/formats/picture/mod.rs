@@ -84,6 +84,9 @@ impl Picture {
         dots.dedup_by(|a, b| a.distance(*b) < 2.0);
         parts.extend(dots.iter().map(|&at| circle(at, 3.5, r##"fill="#1259b8" stroke="white""##)));
 
+        let faults = self.faults.iter().filter_map(|&at| view.pixel(at));
+        parts.extend(faults.map(|at| circle(at, 13.0, r##"fill="none" stroke="#e01020" stroke-width="3.5""##)));
+
         let numbers = self.waypoints.iter().filter(|_| self.labels.is_empty()).flatten().enumerate();
         let numbers = numbers.map(|(number, &at)| (at, number.to_string()));
         let mut labelled: Vec<DVec2> = Vec::new();
@@ -96,9 +99,6 @@ impl Picture {
             let halo = r#"text-anchor="middle" stroke="white" stroke-width="3" paint-order="stroke""#;
             parts.push(text(at - DVec2::new(0.0, 10.0), &label, halo));
         }
-
-        let faults = self.faults.iter().filter_map(|&at| view.pixel(at));
-        parts.extend(faults.map(|at| circle(at, 13.0, r##"fill="none" stroke="#e01020" stroke-width="3.5""##)));
         parts
     }
 

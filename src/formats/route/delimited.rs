@@ -1,5 +1,7 @@
 //! A pair a line, with or without a header.
 
+use std::iter::Peekable;
+
 use super::{Axes, RouteFile, SEVERAL_ROBOTS};
 use crate::formats::table::{self, Row, number};
 
@@ -12,7 +14,7 @@ struct Header {
 
 pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
     let mut rows = table::rows(text).peekable();
-    let header = header(std::iter::from_fn(|| rows.next_if(|row| row.is_comment || !is_data(row))), usual)?;
+    let header = header(&mut rows, usual)?;
     let robot_column = header.names.iter().flatten().position(|name| name == "robot");
 
     let mut route = RouteFile::new(header.axes);
@@ -36,24 +38,29 @@ fn is_data(row: &Row) -> bool {
     row.fields.iter().filter(|field| number(field).is_some()).count() >= 2
 }
 
-/// Finds the column names in the lines above the data. A title may come before them, but no line may follow
-/// them, since it could be a mistyped first pose.
-fn header(preamble: impl Iterator<Item = Row>, usual: Axes) -> Result<Header, String> {
+/// Takes the lines above the data, and finds the column names in them. A title is let pass only if names follow
+/// it, since it could otherwise be a mistyped first pose.
+fn header(rows: &mut Peekable<impl Iterator<Item = Row>>, usual: Axes) -> Result<Header, String> {
     let mut header = Header { axes: usual, columns: [0, 1], names: None };
     let mut unexplained = None;
-    for mut row in preamble {
+    while let Some(mut row) = rows.next_if(|row| row.is_comment || !is_data(row)) {
         if row.is_comment {
             // numpy writes names as a comment, which need not use the data's delimiter.
             let words = row.fields.iter().flat_map(|field| field.split([' ', ',', ';']));
             row.fields = words.filter(|word| !word.is_empty()).map(str::to_owned).collect();
-            if row.fields.len() > 4 || header.names.is_some() {
+            if row.fields.len() > 4 {
                 continue;
             }
         }
         match usual.find(&row.fields).map_err(|cause| format!("line {}: {cause}", row.line))? {
-            Some((axes, columns)) => (header, unexplained) = (Header { axes, columns, names: Some(row.fields) }, None),
+            Some((axes, columns)) => {
+                (header, unexplained) = (Header { axes, columns, names: Some(row.fields) }, None);
+                if !row.is_comment {
+                    break;
+                }
+            }
             None if row.is_comment => {}
-            None => unexplained = Some(row),
+            None => unexplained = unexplained.or(Some(row)),
         }
     }
     match unexplained {

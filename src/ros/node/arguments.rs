@@ -118,7 +118,7 @@ fn applies(section: &str, full_name: &str) -> bool {
     matches(&pattern, &names) || names.last() == Some(&section)
 }
 
-/// rcl ends each part of an error with ", at FILE:LINE", which means nothing to a user.
+/// rcl ends each part of an error with the place in its source, which means nothing to a user.
 fn without_source_locations(error: &str) -> String {
     error.split(", at ").next().unwrap_or(error).split_whitespace().collect::<Vec<_>>().join(" ")
 }

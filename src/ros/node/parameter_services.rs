@@ -92,11 +92,11 @@ impl ParameterServices {
         let described: Vec<_> = changes.keys().map(|name| format!("{name}={}", values[name])).collect();
         node.log.throttled(false, format_args!("changed {}", described.join(" ")));
 
-        let changed = |name: &String| Parameter { name: name.clone(), value: to_message(values.get(name)) };
+        let new_value = |name: &String| Parameter { name: name.clone(), value: to_message(values.get(name)) };
         let event = ParameterEvent {
             stamp: node.clock.stamp(),
             node: node.ros.fully_qualified_name().unwrap_or_default(),
-            changed_parameters: changes.keys().map(changed).collect(),
+            changed_parameters: changes.keys().map(new_value).collect(),
             ..ParameterEvent::default()
         };
         if let Err(error) = self.events.publish(&event) {

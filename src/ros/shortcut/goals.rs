@@ -77,7 +77,7 @@ impl Goals {
                 goal.answer();
             }
             None => {
-                reply(request, GetResult::Response { status: GoalStatus::STATUS_UNKNOWN as i8, ..Default::default() })
+                reply(request, GetResult::Response { status: GoalStatus::STATUS_UNKNOWN as i8, ..Default::default() });
             }
         }
     }

@@ -5,7 +5,11 @@ string(REGEX MATCH "[0-9.]+" rust_version "${rust_version}")
 set(advice "lawnpath needs Rust ${rust_version} or newer. Install it with rustup (https://rustup.rs), \
 or run `rustup update stable`, and build again.")
 
-find_program(CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
+set(cargo_home "$ENV{CARGO_HOME}")
+if(NOT cargo_home)
+  set(cargo_home "$ENV{HOME}/.cargo")
+endif()
+find_program(CARGO cargo HINTS "${cargo_home}/bin")
 if(NOT CARGO)
   message(FATAL_ERROR "cargo was not found. ${advice}")
 endif()

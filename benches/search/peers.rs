@@ -44,7 +44,8 @@ pub fn judge(folder: &Path) {
         let (our_waypoints, our_length, _) = measure(&work, &ours);
         let entry = |(time, answers): (f64, Answers)| {
             let (waypoints, length, blocked) = measure(&work, &answers);
-            format!("{:.0}x, {waypoints}, {:.3}, {blocked}", time / our_time, length / our_length)
+            let ratio = time / our_time;
+            format!("{ratio:.*}x, {waypoints}, {:.3}, {blocked}", if ratio < 10.0 { 2 } else { 0 }, length / our_length)
         };
 
         let (mut options, positions) = (Options::default(), work.positions());

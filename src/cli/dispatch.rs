@@ -9,8 +9,8 @@ use super::arguments::{self, Format};
 use super::print::{self, Answer, count};
 use super::site::Site;
 use super::{Ending, read};
-use crate::formats::counts;
 use crate::formats::picture::Picture;
+use crate::formats::{FileError, counts};
 use crate::{Move, Planner, Status};
 
 pub fn run(arguments: &arguments::Dispatch) -> Result<Ending> {
@@ -73,7 +73,9 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
 }
 
 fn spread(path: &Path, format: Format) -> Result<Ending> {
-    let moves = read(path, |text| crate::spread(&counts::parse(text)?).map_err(|error| error.to_string()))?;
+    let counts = read(path, counts::parse)?;
+    crate::planning::check_fleet(counts.iter().map(Vec::len).sum())?;
+    let moves = crate::spread(&counts).map_err(|error| FileError::new(path, error))?;
     let total: usize = moves.iter().map(Move::steps).sum();
     let row = |one: &Move| [one.from.0, one.from.1, one.to.0, one.to.1, one.steps()].map(Number::from).to_vec();
     let assignment = |one: &Move| json!({"from": one.from, "to": one.to, "steps": one.steps()});

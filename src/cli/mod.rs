@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::formats::{FileError, parse_file, parse_stream};
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Format};
 
 /// Whether a command that ran to its end had an answer.
 #[derive(Clone, Copy)]
@@ -37,14 +37,28 @@ pub fn main() -> ExitCode {
 fn run(command: &Command) -> Result<Ending> {
     match command {
         Command::Shortcut(arguments) => shortcut::run(arguments),
-        Command::Plan(arguments) => plan::run(arguments),
-        Command::Dispatch(arguments) => dispatch::run(arguments),
+        Command::Plan(arguments) => plan::run(arguments).or_else(|error| refuse(error, arguments.output.format)),
+        Command::Dispatch(arguments) => {
+            dispatch::run(arguments).or_else(|error| refuse(error, arguments.output.format))
+        }
         Command::Generate(arguments) => {
             let grid = crate::warehouse(arguments.rows, arguments.cols, arguments.seed, arguments.beds)?;
             print::result(|out| write!(out, "{grid}"))?;
             Ok(Ending::Done)
         }
     }
+}
+
+/// Input past a limit is refused, which is not the same as bad usage.
+fn refuse(error: anyhow::Error, format: Format) -> Result<Ending> {
+    let refusal = error.downcast::<crate::Error>()?;
+    anyhow::ensure!(refusal.status() != crate::Status::InvalidOptions, refusal);
+    print::message(format_args!("refused: {refusal}"));
+    if format == Format::Json {
+        let json = serde_json::json!({"status": refusal.status(), "message": refusal.to_string()});
+        print::result(|out| writeln!(out, "{json}"))?;
+    }
+    Ok(Ending::Refused)
 }
 
 /// Parses a file, or standard input for `-`.

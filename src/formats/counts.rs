@@ -10,7 +10,7 @@ pub fn parse(text: &str) -> Result<Vec<Vec<usize>>, String> {
         return rows.into_iter().map(|row| row.into_iter().map(count).collect()).collect();
     }
     let mut counts: Vec<Vec<usize>> = Vec::new();
-    for table::Row { line, fields, .. } in table::rows(text).filter(|row| !row.is_comment) {
+    for table::Row { line, fields, .. } in table::rows(text)?.filter(|row| !row.is_comment) {
         let count = |field: &String| {
             table::number(field).and_then(whole).ok_or(format!("line {line}: {field:?} is not a count of robots"))
         };

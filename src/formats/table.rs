@@ -9,7 +9,11 @@ pub struct Row {
 }
 
 /// The rows that hold anything. Fields are split by tabs, semicolons, commas or spaces.
-pub fn rows(text: &str) -> Box<dyn Iterator<Item = Row> + '_> {
+pub fn rows(text: &str) -> Result<impl Iterator<Item = Row>, String> {
+    // CSV lets a quoted field run over lines, so a stray quote would silently swallow the rows after it.
+    if let Some(line) = text.lines().position(|line| line.matches('"').count() % 2 == 1) {
+        return Err(format!("line {}: a quote is not closed on this line", line + 1));
+    }
     let lines = (1..).zip(text.lines());
     let split: Box<dyn Iterator<Item = _>> = match delimiter(text) {
         None => Box::new(lines.map(|(line, text)| (line, text.split_whitespace().map(str::to_owned).collect()))),
@@ -24,7 +28,7 @@ pub fn rows(text: &str) -> Box<dyn Iterator<Item = Row> + '_> {
             }))
         }
     };
-    Box::new(split.filter_map(|(line, fields)| tidy(line, fields)))
+    Ok(split.filter_map(|(line, fields)| tidy(line, fields)))
 }
 
 /// The first delimiter found in most of the opening lines. Commas go last, since they may be decimal.
@@ -43,7 +47,7 @@ fn tidy(line: usize, mut fields: Vec<String>) -> Option<Row> {
     }
     let is_comment = first.starts_with('#') && !is_spreadsheet_error(first, fields.len());
     if is_comment {
-        fields[0] = first.trim_start_matches('#').to_owned();
+        fields[0] = fields[0].replace('#', "");
     }
     for field in &mut fields {
         *field = field.trim_matches(|symbol: char| symbol.is_whitespace() || "\"'()[]".contains(symbol)).to_owned();

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+pub(crate) use bits::WORD;
 pub(crate) use index::{Blocking, Index};
 pub(crate) use placement::Placement;
 pub(crate) use strips::STRIP;

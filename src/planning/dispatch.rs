@@ -97,7 +97,7 @@ fn choose(planner: &Planner, few: &[Cell], many: &[Cell]) -> Vec<usize> {
     kuhn_munkres_min(&distances).1
 }
 
-pub(super) fn check_fleet(size: usize) -> Result<(), Error> {
+pub(crate) fn check_fleet(size: usize) -> Result<(), Error> {
     if size > limits::ROBOTS {
         let message = format!("{size} robots or jobs are over the limit of {} a dispatch", limits::ROBOTS);
         return Err(Error::new(Status::InvalidPlan, message));

@@ -8,6 +8,8 @@ mod search;
 mod spread;
 mod warehouse;
 
+#[cfg(feature = "cli")]
+pub(crate) use dispatch::check_fleet;
 pub use dispatch::{Assignment, Dispatch, dispatch};
 #[cfg(any(feature = "ros", test))]
 pub(crate) use inflate::near_blocked;

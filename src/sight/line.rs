@@ -8,11 +8,11 @@ use crate::map::{Index, STRIP};
 
 /// Bits after the binary point of a slope. No cell of a line of `n` steps moves if its slope is too high by less
 /// than 2^47 / n^2 units, which is over 1 for the longest route.
-const FRACTION: u32 = 48;
+pub(super) const FRACTION: u32 = 48;
 const HALF: i64 = 1 << (FRACTION - 1);
 
 /// 1 / n, rounded down. Dividing would take as long as following a short line does.
-static RECIPROCALS: [i64; 1024] = {
+pub(super) static RECIPROCALS: [i64; 1024] = {
     let (mut reciprocals, mut n) = ([0; 1024], 1);
     while n < reciprocals.len() {
         reciprocals[n] = 2 * HALF / n as i64;

@@ -7,9 +7,11 @@ use crate::thin::Budget;
 /// Obstacles met before it pays to look for the horizon. After a failed look, this doubles.
 const PATIENCE: usize = 16;
 /// Steps spent on the horizon for each obstacle met, which keeps the two efforts in proportion.
-const EFFORT: usize = 8;
+const EFFORT: usize = 6;
+/// Where the last waypoint had a horizon, the next probably has a near one, and this many steps find it.
+const EFFORT_WHEN_ENCLOSED: usize = 80;
 /// With fewer poses than this left to try, a horizon cannot save what it costs.
-const WORTH_BOUNDING: usize = 1000;
+const WORTH_BOUNDING: usize = 200;
 
 pub struct Scan<'a, R> {
     rule: &'a mut R,
@@ -23,9 +25,19 @@ pub struct Scan<'a, R> {
 }
 
 impl<'a, R: Rule> Scan<'a, R> {
-    pub fn new(rule: &'a mut R, trail: &'a Trail<'a>, from: usize) -> Self {
-        let end = rule.begin(from) + 1;
-        Self { rule, trail, from, end, horizon: None, obstacles: 0, patience: PATIENCE }
+    pub fn new(rule: &'a mut R, trail: &'a Trail<'a>) -> Self {
+        Self { rule, trail, from: 0, end: 0, horizon: None, obstacles: 0, patience: PATIENCE }
+    }
+
+    /// Starts afresh from a waypoint.
+    #[inline(always)]
+    pub fn leave(&mut self, from: usize) {
+        (self.from, self.end) = (from, self.rule.begin(from) + 1);
+        (self.obstacles, self.patience) = (0, PATIENCE);
+        if self.horizon.take().is_some() && self.end - from > WORTH_BOUNDING {
+            self.horizon = self.rule.horizon(from, self.end - 1, EFFORT_WHEN_ENCLOSED);
+            self.keep_within_horizon(from + 1);
+        }
     }
 
     /// The next pose, counting down to `nearest`, that is `wanted` and that an allowed shortcut reaches.
@@ -52,10 +64,15 @@ impl<'a, R: Rule> Scan<'a, R> {
         self.end = self.trail.last_outside(first, hidden + 1, shadow).map_or(first, |pose| pose + 1).min(hidden);
 
         self.obstacles += 1;
-        if self.obstacles == self.patience && self.end - self.from > WORTH_BOUNDING {
+        if self.obstacles == self.patience && self.horizon.is_none() && self.end - self.from > WORTH_BOUNDING {
             self.horizon = self.rule.horizon(self.from, hidden, EFFORT * self.obstacles);
-            self.patience *= if self.horizon.is_none() { 2 } else { 1 };
+            self.patience *= 2;
         }
+        self.keep_within_horizon(nearest);
+    }
+
+    #[inline(always)]
+    fn keep_within_horizon(&mut self, nearest: usize) {
         if let Some(horizon) = self.horizon {
             self.end = self.trail.last_inside(nearest, self.end, horizon).map_or(nearest, |pose| pose + 1);
         }

@@ -54,6 +54,8 @@ struct Current {
 #[derive(Default)]
 pub struct State {
     world: World,
+    /// Whether the world has changed since the route was last checked.
+    has_changed: bool,
     current: Option<Current>,
     unanswered_since: Option<Instant>,
 }
@@ -65,19 +67,31 @@ impl State {
 
     /// `overtaken` says whether a newer plan is waiting, in which case thinning stops early.
     pub fn handle(&mut self, event: Event, now: Instant, overtaken: &dyn Fn() -> bool) -> Option<Output> {
-        match event {
-            Event::Plan(plan, options) => return self.on_plan(Arc::new(plan), options, now, overtaken),
-            Event::Map(map) => self.world.set_map(map),
-            Event::Patch(patch) => self.world.patch(patch),
-            Event::Transforms(links) => {
-                let frame = self.current.as_ref().map_or("", |current| &current.answer.plan.header.frame);
-                self.world.update_transforms(&links, frame).then_some(())?;
-            }
+        if let Event::Plan(plan, options) = event {
+            return self.on_plan(Arc::new(plan), options, now, overtaken);
+        }
+        self.note(event, now);
+        if !std::mem::take(&mut self.has_changed) {
+            return None;
         }
         match self.world.map() {
             Err(_) if self.world.awaits_first_map() => None,
             Err(error) => self.on_invalid_map(error.clone(), now),
             Ok(_) => self.on_change(now, overtaken),
+        }
+    }
+
+    /// Applies a change to the world, and leaves checking the route to the next change that is handled.
+    pub fn note(&mut self, change: Event, now: Instant) {
+        self.has_changed |= !matches!(change, Event::Transforms(_));
+        match change {
+            Event::Map(map) => self.world.set_map(map, now),
+            Event::Patch(patch) => self.world.patch(patch, now),
+            Event::Transforms(links) => {
+                let frame = self.current.as_ref().map_or("", |current| &current.answer.plan.header.frame);
+                self.has_changed |= self.world.update_transforms(&links, frame);
+            }
+            Event::Plan(..) => unreachable!("a plan is not a change to the world"),
         }
     }
 

@@ -227,3 +227,28 @@ fn poses_face_ahead_even_where_positions_repeat() {
     assert_eq!(orientations(answer.dense()), [north, north, north, goal, goal]);
     assert_eq!(answer.header.frame, "map");
 }
+
+#[test]
+fn a_patch_that_overtakes_a_later_map_is_applied_to_it_again() {
+    let at = |second| Header { stamp: (second, 0), ..header("map") };
+    let map = |second| Event::Map(Ok(Map { header: at(second), grid: Arc::new(OPEN.parse().unwrap()) }));
+    let clear = || route(&[0, 8]);
+    for (map_stamp, delay, expected) in
+        [(2, 0, refusal(Status::Blocked)), (2, 3, clear()), (4, 0, clear()), (1, 0, clear())]
+    {
+        let mut rig = Rig::new();
+        rig.send(map(1));
+        rig.send(Event::Patch(Patch { header: at(3), x: 2, y: 2, width: 1, height: 1, values: vec![100] }));
+        rig.now += Duration::from_secs(delay);
+        rig.send(map(map_stamp));
+        assert_eq!(rig.plan("map", &ARCH), expected, "{map_stamp}");
+    }
+}
+
+#[test]
+fn a_change_that_was_only_noted_is_checked_with_the_next_however_trivial() {
+    let mut rig = Rig::standing();
+    rig.state
+        .note(Event::Patch(Patch { header: header(""), x: 2, y: 2, width: 1, height: 1, values: vec![100] }), rig.now);
+    assert_eq!(rig.link("a", "b", None), refusal(Status::Blocked));
+}

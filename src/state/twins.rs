@@ -18,34 +18,32 @@ type Fingerprint = u64;
 
 pub struct Twins<T> {
     /// Passed on from the volatile stream, and not yet seen on the latched one.
-    unmatched: VecDeque<(Fingerprint, Instant)>,
+    unmatched: Recent,
     held: Option<(Fingerprint, Instant, T)>,
-    /// The last message passed on, if it came from the latched stream and its twin has not come.
-    released: Option<(Fingerprint, Instant)>,
+    /// Passed on from the latched stream since the volatile one last passed anything on.
+    released: Recent,
 }
 
 impl<T> Twins<T> {
     pub fn new() -> Self {
-        Self { unmatched: VecDeque::new(), held: None, released: None }
+        Self { unmatched: Recent::default(), held: None, released: Recent::default() }
     }
 
     pub fn volatile(&mut self, fingerprint: Fingerprint, message: T, now: Instant) -> Option<T> {
-        if self.released.take().is_some_and(|(released, at)| released == fingerprint && now - at < MEMORY) {
+        if self.released.take(fingerprint, now) {
             return None;
         }
+        // If this is older than those, their twins must pass again, so that the newest ends on top.
+        self.released.0.clear();
         // Whatever was held is this message, or an older one, or one that this stream is about to bring.
         if self.held.take().is_none_or(|(held, ..)| held != fingerprint) {
-            if self.unmatched.len() == MOST_REMEMBERED {
-                self.unmatched.pop_front();
-            }
-            self.unmatched.push_back((fingerprint, now));
+            self.unmatched.add(fingerprint, now);
         }
         Some(message)
     }
 
     pub fn latched(&mut self, fingerprint: Fingerprint, message: T, now: Instant) {
-        let twin = self.unmatched.iter().rposition(|&(seen, at)| seen == fingerprint && now - at < MEMORY);
-        let is_copy = twin.and_then(|position| self.unmatched.remove(position)).is_some();
+        let is_copy = self.unmatched.take(fingerprint, now);
         self.held = (!is_copy).then_some((fingerprint, now, message));
     }
 
@@ -57,8 +55,25 @@ impl<T> Twins<T> {
     /// The held message, if it is due by `now`.
     pub fn release(&mut self, now: Instant) -> Option<T> {
         let (fingerprint, _, message) = self.held.take_if(|(_, since, _)| now >= *since + HOLD)?;
-        self.released = Some((fingerprint, now));
+        self.released.add(fingerprint, now);
         Some(message)
+    }
+}
+
+#[derive(Default)]
+struct Recent(VecDeque<(Fingerprint, Instant)>);
+
+impl Recent {
+    fn add(&mut self, fingerprint: Fingerprint, now: Instant) {
+        if self.0.len() == MOST_REMEMBERED {
+            self.0.pop_front();
+        }
+        self.0.push_back((fingerprint, now));
+    }
+
+    fn take(&mut self, fingerprint: Fingerprint, now: Instant) -> bool {
+        let position = self.0.iter().rposition(|&(seen, at)| seen == fingerprint && now - at < MEMORY);
+        position.and_then(|position| self.0.remove(position)).is_some()
     }
 }
 
@@ -96,6 +111,7 @@ mod tests {
         assert_eq!(passed_on("v1 v3 v5 l2 l4 l5 ."), [1, 3, 5]);
         assert_eq!(passed_on("l2 l5 v1 v3 v5 ."), [1, 3, 5]);
         assert_eq!(passed_on("l1 v2 ."), [2]);
+        assert_eq!(passed_on("l1 . l2 . v1 v2 ."), [1, 2]);
     }
 
     #[test]

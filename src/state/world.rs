@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Instant;
 
 use glam::DAffine3;
 
@@ -10,12 +11,15 @@ use super::transforms::Transforms;
 use crate::thin::check_count;
 use crate::{Error, Grid, Status};
 
-/// Patches kept while no map has come, in case they overtook it.
-const EARLY_PATCHES: usize = 64;
+/// How many patches, and how many of their cells, are kept in case they overtook a map.
+const RECENT_PATCHES: usize = 64;
+const RECENT_CELLS: usize = 1 << 24;
 
 pub struct World {
     map: Result<Map, Error>,
-    early_patches: VecDeque<Patch>,
+    /// The stamp of the last valid map.
+    map_stamp: (i32, u32),
+    recent_patches: VecDeque<(Patch, Instant)>,
     transforms: Transforms,
 }
 
@@ -28,7 +32,7 @@ pub struct Located {
 impl Default for World {
     fn default() -> Self {
         let no_map = Error::new(Status::NoMap, "no map has arrived yet");
-        Self { map: Err(no_map), early_patches: VecDeque::new(), transforms: Transforms::default() }
+        Self { map: Err(no_map), map_stamp: (0, 0), recent_patches: VecDeque::new(), transforms: Transforms::default() }
     }
 }
 
@@ -41,24 +45,39 @@ impl World {
         self.map().is_err_and(|error| error.status() == Status::NoMap)
     }
 
-    pub fn set_map(&mut self, map: Result<Map, Error>) {
-        let stamp = map.as_ref().map_or((0, 0), |map| map.header.stamp);
-        self.map = map;
-        for patch in std::mem::take(&mut self.early_patches) {
-            // Humble stamps patches with zero, which says nothing of their age.
-            if patch.header.stamp >= stamp || patch.header.stamp == (0, 0) {
-                self.patch(patch);
+    /// Maps and patches come on different topics, so a small patch can overtake the large map that it follows.
+    /// Their stamps show that, and it is then applied again.
+    pub fn set_map(&mut self, map: Result<Map, Error>, now: Instant) {
+        let (is_first, previous) = (self.awaits_first_map(), self.map_stamp);
+        let stamp = map.as_ref().map_or(previous, |map| map.header.stamp);
+        (self.map, self.map_stamp) = (map, stamp);
+        for (patch, arrived) in std::mem::take(&mut self.recent_patches) {
+            let follows_map = if is_first {
+                // Humble stamps patches with zero, which says nothing of their age.
+                patch.header.stamp >= stamp || patch.header.stamp == (0, 0)
+            } else {
+                // A patch from long ago has a later stamp only because its sender's clock is wrong.
+                patch.header.stamp > stamp && stamp > previous && now - arrived <= super::RETRY_WINDOW
+            };
+            if follows_map {
+                self.apply(&patch);
             }
         }
     }
 
-    pub fn patch(&mut self, patch: Patch) {
-        if self.awaits_first_map() {
-            if self.early_patches.len() == EARLY_PATCHES {
-                self.early_patches.pop_front();
-            }
-            self.early_patches.push_back(patch);
-        } else if let Ok(Err(misfit)) = self.map.as_mut().map(|map| map.apply(&patch)) {
+    pub fn patch(&mut self, patch: Patch, now: Instant) {
+        self.apply(&patch);
+        let recent = &mut self.recent_patches;
+        recent.push_back((patch, now));
+        while recent.len() > RECENT_PATCHES
+            || recent.iter().map(|kept| kept.0.values.len()).sum::<usize>() > RECENT_CELLS
+        {
+            recent.pop_front();
+        }
+    }
+
+    fn apply(&mut self, patch: &Patch) {
+        if let Ok(Err(misfit)) = self.map.as_mut().map(|map| map.apply(patch)) {
             self.map = Err(Error::new(Status::InvalidMap, format!("{misfit}. Publish the whole map again")));
         }
     }

@@ -45,6 +45,7 @@ pub fn fewest(
         best[leg[1]] = extended(best[leg[0]], leg[0], leg[1]);
     }
 
+    let mut scan = Scan::new(rule, trail);
     for from in 0..last {
         let here = best[from];
         // Even one straight leg to the goal would be no better.
@@ -53,7 +54,7 @@ pub fn fewest(
         }
         let nearest = if here.legs + 1 == best[last].legs { last } else { from + 1 };
         let improves = |best: &[Way], to: usize| best[to].legs > here.legs && extended(here, from, to).beats(best[to]);
-        let mut scan = Scan::new(rule, trail, from);
+        scan.leave(from);
         while let Some(to) = scan.next(nearest.max(from + 2), budget, |to| improves(&best, to)) {
             best[to] = extended(here, from, to);
         }

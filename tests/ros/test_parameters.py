@@ -106,3 +106,11 @@ def test_a_bad_file_is_a_one_line_error(start, log, tmp_path, text, cause):
     assert start("--params-file", str(file)).wait(30) == 1
     (line,) = log.read_text().splitlines()
     assert cause in line
+
+
+def test_a_file_with_nothing_for_the_node_gets_a_warning(start, client, log, tmp_path):
+    file = tmp_path / "parameters.yaml"
+    file.write_text("shortcut_node:\n  ros__parameters:\n    clearance: 0.25\n")
+    start("--params-file", str(file))
+    assert values(client) == DEFAULTS
+    assert "none of the parameters given is for /shortcut" in log.read_text()

@@ -7,7 +7,7 @@ from pathlib import Path as FilePath
 from xml.etree import ElementTree
 
 import pytest
-from client import LATCHED, OPEN, VOLATILE, grid, points
+from client import LATCHED, OPEN, VOLATILE, Client, grid, points
 from geometry_msgs.msg import PointStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from processes import installed
@@ -54,11 +54,11 @@ def test_the_map_is_raw_unless_inflation_is_asked_for(start, client):
 
 
 @pytest.mark.parametrize("topic", ["map", "odom", "odometry/filtered"])
-def test_beside_a_real_robot_the_simulation_publishes_nothing(start, client, log, topic):
+def test_beside_a_real_robot_the_simulation_publishes_nothing(start, stack, client, log, topic):
     if topic == "map":
         client.node.create_publisher(OccupancyGrid, topic, LATCHED).publish(grid(OPEN, resolution=5.0))
     else:
-        client.node.create_publisher(Odometry, topic, VOLATILE)
+        stack.enter_context(Client("sensors")).node.create_publisher(Odometry, f"/{topic}", VOLATILE)
     maps = client.listen(OccupancyGrid, "map")
     others = [client.listen(*both, VOLATILE) for both in ((Odometry, "odom"), (Path, "plan"), (TFMessage, "/tf"))]
     nodes = [start(executable=executable) for executable in ("lawn_sim", "grid_planner")]

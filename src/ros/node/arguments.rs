@@ -11,6 +11,8 @@ use anyhow::{Result, anyhow, bail};
 use r2r_rcl as rcl;
 use serde_json::Value;
 
+use super::Log;
+
 unsafe extern "C" {
     // From rcl/remap.h, which r2r does not bind.
     fn rcl_remap_topic_name(
@@ -47,7 +49,7 @@ impl Arguments {
     }
 
     /// The parameters given for a node, in an order in which later ones win.
-    pub fn parameters_for(&self, full_name: &str) -> Vec<(String, Value)> {
+    pub fn parameters_for(&self, full_name: &str, log: &Log) -> Vec<(String, Value)> {
         let mut found = Vec::new();
         // SAFETY: rcl hands over a copy whose arrays have the lengths stated, which is freed after its last use.
         unsafe {
@@ -58,6 +60,9 @@ impl Arguments {
                 let section = &*sections.params.add(section);
                 let parameter = |n| (text(*section.parameter_names.add(n)), value(&*section.parameter_values.add(n)));
                 found.extend((0..section.num_params).map(parameter));
+            }
+            if found.is_empty() && sections.num_nodes > 0 {
+                log.warn(format_args!("none of the parameters given is for {full_name}; using the defaults"));
             }
             rcl::rcl_yaml_node_struct_fini(copy);
         }

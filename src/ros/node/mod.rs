@@ -115,7 +115,7 @@ fn spin<B: Behaviour>(stop: &AtomicBool) -> Result<()> {
     let arguments = Arguments::parse()?;
     let mut ros = r2r::Node::create(r2r::Context::create()?, B::NAME, "")?;
     let log = Log::new(&mut ros)?;
-    let parameters = Parameters::new(arguments.parameters_for(&ros.fully_qualified_name()?), &log)?;
+    let parameters = Parameters::new(arguments.parameters_for(&ros.fully_qualified_name()?, &log), &log)?;
     log.info(format_args!("settings: {parameters}"));
 
     let mut node = Node { ros, log, clock: Clock::default(), arguments, parameters };

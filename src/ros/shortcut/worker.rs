@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use r2r::lawnpath::msg::ShortcutReport;
@@ -17,8 +17,12 @@ use crate::ros::{convert, markers};
 use crate::state::{Event, Map, Output, State};
 use crate::{Options, Status};
 
+/// Once maps and patches have waited this long, the route is checked only after the last of a run of them.
+const LONGEST_BACKLOG: Duration = Duration::from_millis(500);
+
 enum Job {
-    Handle(Event),
+    /// With the time at which it arrived.
+    Handle(Event, Instant),
     #[cfg(feature = "nav2")]
     Visit(Box<dyn FnOnce(&crate::state::World) + Send>),
 }
@@ -49,7 +53,7 @@ impl Worker {
             self.plans_sent.fetch_add(1, Ordering::Relaxed);
         }
         // This fails only if the worker has died, which `check` reports.
-        let _ = self.jobs.send(Job::Handle(event));
+        let _ = self.jobs.send(Job::Handle(event, Instant::now()));
     }
 
     /// Shows `visitor` the map and the transforms, once all that was sent before has been applied.
@@ -76,12 +80,17 @@ fn work(queue: &mpsc::Receiver<Job>, plans_sent: &AtomicU64, outputs: &Outputs) 
     let (mut state, mut plans_seen, mut next) = (State::default(), 0, None);
     while let Some(job) = next.take().or_else(|| queue.recv().ok()) {
         match job {
-            Job::Handle(mut event) => {
-                // Transforms can come faster than a long route is checked, and only the latest matter.
-                while let Event::Transforms(links) = &mut event {
-                    next = queue.try_recv().ok();
-                    let Some(Job::Handle(Event::Transforms(more))) = &mut next else { break };
-                    links.append(more);
+            Job::Handle(event, arrived) => {
+                next = queue.try_recv().ok();
+                // Changes can come faster than a long route is checked. Of transforms, only the latest ever matter.
+                let may_skip_check = match event {
+                    Event::Plan(..) => false,
+                    Event::Transforms(_) => true,
+                    Event::Map(_) | Event::Patch(_) => arrived.elapsed() > LONGEST_BACKLOG,
+                };
+                if may_skip_check && matches!(&next, Some(Job::Handle(next, _)) if !matches!(next, Event::Plan(..))) {
+                    state.note(event, Instant::now());
+                    continue;
                 }
                 plans_seen += u64::from(matches!(event, Event::Plan(..)));
                 let output = state.handle(event, Instant::now(), &|| plans_sent.load(Ordering::Relaxed) > plans_seen);

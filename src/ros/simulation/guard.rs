@@ -76,9 +76,13 @@ impl Guard {
             if let Some(own) = found.iter().position(|publisher| Some(publisher) == robot.as_ref()) {
                 found.swap_remove(own);
             }
-            // Odometry under another name counts too, unless it is that of a robot in another namespace.
-            let is_here = |(theirs, _): &(String, String)| ours.contains(&topic) || *theirs == namespace;
-            if let Some((theirs, name)) = found.into_iter().find(is_here) {
+            // Odometry under any other name counts too, unless it is that of another simulation.
+            if !ours.contains(&topic) {
+                let marker_of = |namespace: &str| format!("{}/mower", namespace.trim_end_matches('/'));
+                found
+                    .retain(|publisher| !publishers(&marker_of(&publisher.0)).is_ok_and(|all| all.contains(publisher)));
+            }
+            if let Some((theirs, name)) = found.pop() {
                 return Ok(Some((topic, format!("{}/{name}", theirs.trim_end_matches('/')))));
             }
         }

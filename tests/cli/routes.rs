@@ -1,0 +1,113 @@
+//! Route files as people and programs write them.
+
+use serde_json::json;
+
+use crate::Desk;
+use crate::support::random::Random;
+
+const METRIC: &str = "lawnpath shortcut --map lawn.yaml --route route";
+const ECHO: &str = "\
+header:
+  stamp: {sec: 1, nanosec: 0}
+  frame_id: map
+poses:
+- pose:
+    position: {x: -0.75, y: -0.5, z: 0.0}
+- pose:
+    position:
+      x: -0.25
+      y: -0.75
+---
+";
+
+#[test]
+fn every_spelling_gives_the_clean_files_result() {
+    let desk = Desk::new();
+    let utf16: Vec<u8> = "\u{feff}-0.75,-0.5\r\n-0.25,-0.75".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let spellings = [
+        "-0.75,-0.5\n-0.25,-0.75\n",
+        "\u{feff}x,y\r\n\r\n-0.75,-0.5\r\n-0.25,-0.75\r\n,\r\n",
+        "x,y\r-0.75,-0.5\r-0.25,-0.75",
+        "Y\tX\n-0.5\t-0.75\n-0.75\t-0.25",
+        "sep=;\nx;y\n-0,75;-0,5\n-0,25;-0,75",
+        "Front lawn, second try\n\nname,\"y (m)\",\"x (m)\"\n\"a, b\",-0.5,-0.75\nc,-0.75,-0.25",
+        "# y x\n-5.0e-01 -7.5e-01\n  -0.75   -0.25",
+        "(-0.75, -0.5)\n# a note\n(-0.25, -0.75)",
+        "t,pose.position.x,pose.position.y,pose.orientation.x\n0,-0.75,-0.5,0\n1,-0.25,-0.75,0",
+        "# columns: y (m), x (m), yaw\n-0.5,-0.75,1\n-0.75,-0.25,1",
+        "# x and y are in metres\n-0.75,-0.5\n#0,0\n-0.25,-0.75",
+        "[[-0.75, -0.5], [-0.25, -0.75, 1.57]]",
+        r#"[{"Y": -0.5, "X": -0.75}, {"x": -0.25, "y": -0.75}]"#,
+        r#"{"columns": ["y", "x"], "route": [[-0.5, -0.75], [-0.75, -0.25]]}"#,
+        ECHO,
+        &format!("WARNING: topic [/plan] does not appear to be published yet\n{ECHO}"),
+    ];
+    for spelling in spellings.iter().map(|text| text.as_bytes()).chain([&*utf16]) {
+        desk.write("route", spelling);
+        let waypoints = &desk.json(METRIC)["waypoints"];
+        assert_eq!(*waypoints, json!([[-0.75, -0.5], [-0.25, -0.75]]), "{}", String::from_utf8_lossy(spelling));
+    }
+}
+
+#[test]
+fn named_columns_win_over_the_maps_own() {
+    let desk = Desk::new();
+    for route in ["col,row\n4,0", "x,y\n4,0", "x,y\n4.9,0.2", "0,4"] {
+        desk.write("route", route);
+        assert_eq!(
+            desk.json("lawnpath shortcut --map lawn.txt --route route")["waypoints"],
+            json!([[0, 4]]),
+            "{route}"
+        );
+    }
+    desk.write("route", "Row,Column\n0,4");
+    assert_eq!(desk.json(METRIC)["waypoints"], json!([[1.25, -0.75]]));
+}
+
+#[test]
+fn what_is_ambiguous_gets_the_file_the_line_and_the_cause() {
+    let desk = Desk::new();
+    let cases = [
+        ("0,0,0\n1,0,0", "route: line 1: 3 columns are ambiguous"),
+        ("x,y\n\n\n0,5,1,5", "line 4: 4 fields"),
+        ("lat,lon\n0,0", "line 1: \"lat,lon\" is neither"),
+        ("x (mm),y (mm)\n0,0", "line 1"),
+        ("0,O\n0,0", "line 1"),
+        ("x,y\n0,O\n0,0", "line 2"),
+        ("0,0\n0,\n0,0", "line 2: y is \"\""),
+        ("0,0\n#N/A,0\n0,0", "line 2: x is \"#N/A\""),
+        ("x;y\n#DIV/0!;0\n0;0", "line 2"),
+        ("# the mower writes y before x\n0,0", "line 1: this comment seems to name the columns"),
+        ("x,y,name\n0,0,\"gate\n1,0,pond", "line 2: a quote is not closed"),
+        ("name,x,y\n#2 bed,0,0", "line 2: this could be a pose or a comment"),
+        ("x,y,x\n0,0,0", "more than once"),
+        ("row,col\n0.5,0", "line 2: (0.5, 0.0) is not a whole row and col"),
+        ("[[0, 0], [0]]", "pose 1"),
+        ("[[0, 0],\n[0,", "line 2"),
+        (&ECHO.replace("---", "- '...'"), "line 11: ros2 topic echo truncated the plan; run it with --full-length"),
+        (&ECHO.repeat(2), "--once"),
+    ];
+    for (route, cause) in cases {
+        desk.write("route", route);
+        desk.run(METRIC).assert_fails(2, cause);
+    }
+}
+
+#[test]
+fn mangled_files_get_an_answer_or_a_message() {
+    let (desk, mut random) = (Desk::new(), Random::new(1));
+    let counts = "lawnpath dispatch --counts route";
+    let samples = [
+        ("x;y\n0;0\n\"0,5\";1\n", METRIC),
+        (r#"{"route":[[0,0],{"x":1,"y":0}]}"#, METRIC),
+        (ECHO, METRIC),
+        ("1,2\n0,1\n", counts),
+    ];
+    for (sample, command) in samples {
+        for _ in 0..150 {
+            desk.write("route", random.mangled(sample.as_bytes()));
+            let ran = desk.run(command);
+            assert!(ran.status == 0 || (ran.status <= 2 && !ran.stderr.is_empty()), "{ran:?}");
+        }
+    }
+}

@@ -28,7 +28,7 @@ pub const LATCHED: QosProfile = QosProfile::default().keep_last(1).transient_loc
 /// The longest that a node sleeps, and so how late it may notice a signal. Messages wake it at once.
 pub const LONGEST_WAIT: Duration = Duration::from_millis(100);
 /// How long a node may take to leave the graph in good order before the process ends anyway.
-const GRACE: Duration = Duration::from_millis(700);
+const GRACE: Duration = Duration::from_millis(500);
 
 /// The part of a node that is its own.
 pub trait Behaviour: Sized {

@@ -56,12 +56,12 @@ impl Bits {
         self.0[byte..byte + 8].copy_from_slice(&merged.to_le_bytes());
     }
 
-    /// How many bits in a row equal `value`, from `position` upwards; at most `limit`.
+    /// How many bits in a row are clear, from `position` upwards; at most `limit`.
     #[inline]
-    pub fn run(&self, position: usize, value: bool, limit: usize) -> usize {
-        let (flip, mut done) = (if value { u64::MAX } else { 0 }, 0);
+    pub fn zeros_from(&self, position: usize, limit: usize) -> usize {
+        let mut done = 0;
         loop {
-            let more = ((self.read(position + done, WORD) ^ flip) | 1 << WORD).trailing_zeros() as usize;
+            let more = (self.read(position + done, WORD) | 1 << WORD).trailing_zeros() as usize;
             done += more;
             if more < WORD || done >= limit {
                 return done.min(limit);

@@ -18,6 +18,9 @@ pub(crate) use strips::STRIP;
 use crate::geometry::SLACK;
 use crate::{Error, Status, limits};
 
+/// `(row, col)`.
+pub(crate) type Cell = (usize, usize);
+
 pub(crate) const FREE: i8 = 0;
 pub(crate) const OCCUPIED: i8 = 100;
 pub(crate) const UNKNOWN: i8 = -1;

@@ -5,9 +5,8 @@ use pathfinding::matrix::Matrix;
 
 use super::search::Explorer;
 use super::{CellRoute, Planner, Search};
+use crate::map::Cell;
 use crate::{Error, Status, limits};
-
-type Cell = (usize, usize);
 
 /// One robot's job.
 #[derive(Clone, Debug, PartialEq)]

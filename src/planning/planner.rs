@@ -3,10 +3,8 @@
 use super::inflate::near_blocked;
 use super::regions::Regions;
 use super::search::Explorer;
-use crate::map::Blocking;
+use crate::map::{Blocking, Cell};
 use crate::{Error, Grid, Options, Status};
-
-type Cell = (usize, usize);
 
 /// Which cells are a step apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,8 @@ use r2r::map_msgs::msg::OccupancyGridUpdate;
 use r2r::nav_msgs::msg::{MapMetaData, OccupancyGrid, Path};
 use r2r::std_msgs::msg::Header;
 
-use crate::state::{self, Answer, Link, Map, Patch, Plan};
+use crate::report::Report;
+use crate::state::{self, Link, Map, Patch, Plan};
 use crate::{Error, Grid, Status};
 
 /// The cosine of the most that a map may be tilted: about 8 degrees.
@@ -102,8 +103,7 @@ pub fn map_message(header: Header, grid: &Grid, data: Vec<i8>) -> OccupancyGrid 
     OccupancyGrid { header, info, data }
 }
 
-pub fn report_message(answer: &Answer) -> ShortcutReport {
-    let report = answer.report();
+pub fn report_message(header: Header, report: &Report) -> ShortcutReport {
     let status = match report.status {
         Status::Ok => ShortcutReport::OK as u8,
         Status::TimedOut => ShortcutReport::TIMED_OUT as u8,
@@ -116,9 +116,9 @@ pub fn report_message(answer: &Answer) -> ShortcutReport {
         Status::NoTransform => ShortcutReport::NO_TRANSFORM as u8,
     };
     ShortcutReport {
-        header: header_message(&answer.header),
+        header,
         status,
-        message: report.message,
+        message: report.message.clone(),
         fault_index: report.fault_index,
         input_poses: report.input_poses as u32,
         kept: report.kept.iter().map(|&pose| pose as u32).collect(),

@@ -76,7 +76,7 @@ fn any_messages_give_a_finite_route_or_a_reason() {
         let Some(Output::Everything(answer)) = state.handle(mangler.event(), Instant::now(), &|| false) else {
             continue;
         };
-        let (report, dense) = (report_message(&answer), answer.dense());
+        let (report, dense) = (report_message(Header::default(), &answer.report()), answer.dense());
         assert!(
             dense.iter().chain(&answer.waypoints()).all(|pose| pose.0.is_finite() && pose.1.is_finite()),
             "{answer:?}"

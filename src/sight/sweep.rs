@@ -59,7 +59,7 @@ fn free_run(index: &Index, cell: IVec2, axis: usize, end: i32) -> i32 {
         return 0;
     }
     let limit = end.min(index.size[axis]) - cell[axis];
-    index.lanes(axis).run(index.position(axis, cell), false, limit as usize) as i32
+    index.lanes(axis).zeros_from(index.position(axis, cell), limit as usize) as i32
 }
 
 /// `f64::floor` is a library call on baseline x86-64, and this is the innermost loop.

@@ -131,7 +131,7 @@ impl State {
             Phase::Standing => Phase::Withdrawn,
             unchanged => unchanged,
         };
-        let answer = self.answer(plan, |_| Err(error));
+        let answer = Answer { header: self.world.header_for(&plan), plan, outcome: Err(error), took: Duration::ZERO };
         self.current = Some(Current { phase, options, answer: answer.clone() });
         Some(Output::Everything(answer))
     }
@@ -144,7 +144,6 @@ impl State {
             (Phase::Refused { since }, _) if now - since <= RETRY_WINDOW => (thin_again(), *phase),
             (Phase::Standing, Ok(standing)) => {
                 let answer = self.answer(Arc::clone(&previous.plan), |located| {
-                    let located = located?;
                     let rechecked = recheck(&located.grid, &located.positions, options, standing)?;
                     rechecked.map_or_else(|| thin_until(&located.grid, &located.positions, options, overtaken), Ok)
                 });
@@ -169,12 +168,12 @@ impl State {
     }
 
     fn thin(&self, plan: Arc<Plan>, options: &Options, overtaken: &dyn Fn() -> bool) -> Answer {
-        self.answer(plan, |located| located.and_then(|at| thin_until(&at.grid, &at.positions, options, overtaken)))
+        self.answer(plan, |located| thin_until(&located.grid, &located.positions, options, overtaken))
     }
 
-    fn answer(&self, plan: Arc<Plan>, decide: impl FnOnce(Result<Located, Error>) -> Result<Thinned, Error>) -> Answer {
+    fn answer(&self, plan: Arc<Plan>, decide: impl FnOnce(Located) -> Result<Thinned, Error>) -> Answer {
         let started = Instant::now();
-        let outcome = decide(self.world.locate(&plan));
+        let outcome = self.world.locate(&plan).and_then(decide);
         Answer { header: self.world.header_for(&plan), plan, outcome, took: started.elapsed() }
     }
 }

@@ -108,16 +108,14 @@ impl Diagnostics {
     fn status(&self, now: Duration) -> DiagnosticStatus {
         let counts = self.tally.counts();
         let last = counts.last_report.as_ref();
-        let (level, message) = match (&counts.map_fault, last) {
+        let (level, message) = match (&counts.map_fault, last.filter(|_| counts.plans > 0)) {
             _ if self.maps == 0 => (DiagnosticStatus::WARN as u8, self.waiting_message.clone()),
             (Some(fault), _) => (DiagnosticStatus::ERROR as u8, fault.to_string()),
-            (None, last) if last.is_none() || counts.plans == 0 => {
-                (DiagnosticStatus::OK as u8, "waiting for a plan".to_owned())
-            }
+            (None, None) => (DiagnosticStatus::OK as u8, "waiting for a plan".to_owned()),
             (None, Some(last)) if last.message.is_empty() || last.status == Status::EmptyPlan => {
                 (DiagnosticStatus::OK as u8, last.summary())
             }
-            (None, last) => (DiagnosticStatus::WARN as u8, last.map(|last| last.message.clone()).unwrap_or_default()),
+            (None, Some(last)) => (DiagnosticStatus::WARN as u8, last.message.clone()),
         };
         let seconds = |time: Option<f64>| time.map(|time| format!("{time:.6}"));
         let values = [

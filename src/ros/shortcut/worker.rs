@@ -117,15 +117,15 @@ struct Outputs {
 impl Outputs {
     fn publish(&self, output: &Output, map_frame: &str) {
         let (Output::Everything(answer) | Output::ReportOnly(answer)) = output;
+        let header = convert::header_message(&answer.header);
         if matches!(output, Output::Everything(_)) {
-            let header = convert::header_message(&answer.header);
             self.send(&self.waypoints, &convert::path_message(&header, answer.waypoints()));
             self.send(&self.dense, &convert::path_message(&header, answer.dense()));
         }
-        self.send(&self.report, &convert::report_message(answer));
+        let report = answer.report();
+        self.send(&self.report, &convert::report_message(header, &report));
         self.send(&self.markers, &markers::answer(answer, map_frame));
 
-        let report = answer.report();
         match &answer.outcome {
             _ if report.status == Status::EmptyPlan => {
                 self.log.throttled(false, "cancelled by an empty plan");

@@ -21,18 +21,24 @@ else()
   message(STATUS "nav2_msgs not found: building without the SmoothPath action")
 endif()
 
-rosidl_generate_interfaces(lawnpath msg/ShortcutReport.msg DEPENDENCIES std_msgs)
+set(messages msg/Piece.msg msg/PlanarPose.msg msg/Route.msg msg/ShortcutReport.msg)
+rosidl_generate_interfaces(lawnpath ${messages} DEPENDENCIES std_msgs)
 # CMake refuses to export numpy's headers from a Python environment inside the checkout, and nothing needs them.
 if(TARGET lawnpath__rosidl_generator_py)
   set_property(TARGET lawnpath__rosidl_generator_py PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
 endif()
 
 # r2r reads messages from an installed prefix, and ours is not installed yet, so stage one. r2r caches
-# its bindings by that prefix's path; the hash in the path renews them when the message changes.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS msg/ShortcutReport.msg)
-file(MD5 "${PROJECT_SOURCE_DIR}/msg/ShortcutReport.msg" message_hash)
+# its bindings by that prefix's path; the hash in the path renews them when a message changes.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${messages})
+foreach(message IN LISTS messages)
+  file(READ "${PROJECT_SOURCE_DIR}/${message}" definition)
+  string(MD5 message_hash "${message_hash}${definition}")
+  string(REPLACE ".msg" ".idl\n" entry "${message}")
+  string(APPEND message_index "${entry}")
+endforeach()
 set(stage "${PROJECT_BINARY_DIR}/stage-${message_hash}")
-file(WRITE "${stage}/share/ament_index/resource_index/rosidl_interfaces/lawnpath" "msg/ShortcutReport.idl\n")
+file(WRITE "${stage}/share/ament_index/resource_index/rosidl_interfaces/lawnpath" "${message_index}")
 file(MAKE_DIRECTORY "${stage}/lib" "${stage}/include/lawnpath/lawnpath")
 set(ament_prefixes "$ENV{AMENT_PREFIX_PATH}")
 configure_file(cmake/ros-cargo.sh.in ros-cargo.sh @ONLY)

@@ -7,23 +7,23 @@ use serde::Serialize;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// The route was thinned.
+    /// The route was made.
     Ok,
     /// The time budget ran out. The route is valid, but less thinned than it could be.
     TimedOut,
-    /// The route has no poses.
+    /// The plan has no poses.
     EmptyPlan,
     /// No map has arrived yet.
     NoMap,
     /// The map is malformed or too large.
     InvalidMap,
-    /// The route is malformed or too large.
+    /// The plan is malformed or too large.
     InvalidPlan,
     /// A pose lies outside the map.
     OffMap,
-    /// The route itself runs into an obstacle, or too near one.
+    /// The plan itself runs into an obstacle, or too near one, or the body or its turns do not fit.
     Blocked,
-    /// Nothing links the route's frame to the map's.
+    /// Nothing links the plan's frame to the map's.
     NoTransform,
     /// An option is out of range.
     InvalidOptions,

@@ -32,19 +32,20 @@ mod formats;
 mod geometry;
 mod limits;
 mod map;
-mod options;
+mod pipeline;
 mod planning;
-#[cfg(any(feature = "cli", feature = "ros", test))]
-mod report;
+mod recheck;
+mod request;
 #[cfg(feature = "ros")]
 #[doc(hidden)]
 pub mod ros;
-mod sight;
+mod route;
+mod rule;
+mod setting;
 // These two need no ROS, so `cargo test` covers them, though only the nodes use them.
 #[cfg(any(feature = "ros", test))]
 #[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
 mod sim;
-#[cfg(any(feature = "ros", test))]
 #[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
 mod state;
 mod thin;
@@ -53,8 +54,11 @@ pub use error::{Error, Status};
 #[cfg(feature = "files")]
 pub use formats::{FileError, MapFile, read_map};
 pub use map::Grid;
-pub use options::{Options, Strategy};
+pub use pipeline::{make_route, thin};
 pub use planning::{
     Assignment, CellRoute, Connectivity, Dispatch, Move, Planner, Search, dispatch, grid_route, spread, warehouse,
 };
-pub use thin::{Thinned, shortcut, thin};
+pub use request::{Options, Request, Strategy};
+pub use route::{Piece, Thinned};
+pub use setting::{Parameter, ParameterKind};
+pub use thin::shortcut;

@@ -2,11 +2,19 @@
 
 /// Cells in a map. This also keeps the product of a width and a height within 32 bits.
 pub const MAP_CELLS: usize = 1 << 28;
-/// Poses in a route, and in its dense output.
+/// Poses in a plan, and in a route's dense output.
 pub const POSES: usize = 1_000_000;
-/// Length of a route, in cells.
-pub const ROUTE_CELLS: f64 = 1e7;
+/// Length of a plan, in cells.
+pub const PLAN_CELLS: f64 = 1e7;
 /// `clearance`, in cells.
 pub const CLEARANCE_CELLS: f64 = 1e3;
+/// `turning_radius`, in cells.
+pub const TURNING_RADIUS_CELLS: f64 = 1e5;
+/// Corners of a footprint.
+pub const FOOTPRINT_CORNERS: usize = 64;
+/// The width and the length of a footprint, with its turning centre, in cells.
+pub const FOOTPRINT_CELLS: f64 = 1e3;
+/// Via points of a plan.
+pub const VIA_POINTS: usize = 10_000;
 /// Robots, and jobs, in a dispatch.
 pub const ROBOTS: usize = 2_000;

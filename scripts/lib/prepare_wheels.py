@@ -15,29 +15,21 @@ PREFIX = Path(sys.prefix)
 
 # No wheel has these interfaces. They match the real ones on the wire, because names and fields do.
 MISSING_INTERFACES = {
-    "tf2_msgs": ("msg/TFMessage.msg", ["geometry_msgs"], ["geometry_msgs/TransformStamped[] transforms"]),
-    "map_msgs": (
-        "msg/OccupancyGridUpdate.msg",
-        ["std_msgs"],
-        ["std_msgs/Header header", "int32 x", "int32 y", "uint32 width", "uint32 height", "int8[] data"],
-    ),
-    "nav2_msgs": (
-        "action/SmoothPath.action",
-        ["nav_msgs", "builtin_interfaces"],
-        [
-            "nav_msgs/Path path",
-            "string smoother_id",
-            "builtin_interfaces/Duration max_smoothing_duration",
-            "bool check_for_collisions",
-            "---",
-            "nav_msgs/Path path",
-            "builtin_interfaces/Duration smoothing_duration",
-            "bool was_completed",
-            "uint16 error_code",
-            "string error_msg",
-            "---",
-        ],
-    ),
+    "tf2_msgs": {"msg/TFMessage.msg": "geometry_msgs/TransformStamped[] transforms"},
+    "map_msgs": {
+        "msg/OccupancyGridUpdate.msg": "std_msgs/Header header; int32 x; int32 y; uint32 width; uint32 height;"
+        "int8[] data"
+    },
+    "nav2_msgs": {
+        "action/SmoothPath.action": "nav_msgs/Path path; string smoother_id;"
+        "builtin_interfaces/Duration max_smoothing_duration; bool check_for_collisions; ---;"
+        "nav_msgs/Path path; builtin_interfaces/Duration smoothing_duration; bool was_completed;"
+        "uint16 error_code; string error_msg; ---",
+        "msg/CostmapMetaData.msg": "builtin_interfaces/Time map_load_time; builtin_interfaces/Time update_time;"
+        "string layer; float32 resolution; uint32 size_x; uint32 size_y; geometry_msgs/Pose origin",
+        "msg/Costmap.msg": "std_msgs/Header header; CostmapMetaData metadata; uint8[] data",
+        "srv/GetCostmap.srv": "nav2_msgs/CostmapMetaData specs; ---; nav2_msgs/Costmap map",
+    },
 }
 
 
@@ -72,13 +64,15 @@ def point_cmake_at_our_headers() -> None:
 
 
 def write_interface_packages(folder: Path) -> None:
-    for package, (file, dependencies, fields) in MISSING_INTERFACES.items():
-        definition = folder / package / file
-        definition.parent.mkdir(parents=True, exist_ok=True)
-        definition.write_text("\n".join(fields) + "\n")
+    for package, files in MISSING_INTERFACES.items():
+        for file, fields in files.items():
+            definition = folder / package / file
+            definition.parent.mkdir(parents=True, exist_ok=True)
+            definition.write_text("".join(f"{field.strip()}\n" for field in fields.split(";")))
+        dependencies = sorted(set(re.findall(r"(\w+)/", " ".join(files.values()))) - {package})
         (folder / package / "package.xml").write_text(
             f'<package format="3"><name>{package}</name><version>0.0.0</version>'
-            f"<description>{file}</description><license>MIT</license>"
+            f"<description>{package}</description><license>MIT</license>"
             '<maintainer email="maintainers@lawnpath.example">lawnpath maintainers</maintainer>'
             "<depend>action_msgs</depend><member_of_group>rosidl_interface_packages</member_of_group>"
             "<export><build_type>ament_cmake</build_type></export></package>\n"
@@ -87,7 +81,7 @@ def write_interface_packages(folder: Path) -> None:
         (folder / package / "CMakeLists.txt").write_text(
             f"cmake_minimum_required(VERSION 3.20)\nproject({package})\n"
             + "".join(f"find_package({name} REQUIRED)\n" for name in needed)
-            + f"rosidl_generate_interfaces({package} {file} DEPENDENCIES {' '.join(dependencies)})\n"
+            + f"rosidl_generate_interfaces({package} {' '.join(files)} DEPENDENCIES {' '.join(dependencies)})\n"
             + "ament_package()\n"
         )
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{Connectivity, Options, Search, Strategy};
+use super::flags::{ObstacleFlags, OptionFlags};
+use crate::planning::{Connectivity, Search};
 
 const PAIRS: &str = "\
 Pairs are row,col on text grids and Moving AI maps, and x,y in metres on map_server maps.
@@ -26,10 +27,11 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Thin a route, exactly as the node would
+    /// Make a route of a plan, exactly as the node would
     #[command(after_help = format!("\
 Examples:
   lawnpath shortcut --map garden.yaml --route plan.csv --clearance 0.3 --picture plan.png
+  lawnpath shortcut --map garden.yaml --route plan.csv --clearance 0.3 --turning-radius 0.5 --yaw
   ros2 topic echo --once --full-length /plan | lawnpath shortcut --map garden.yaml --route -
 
 {PAIRS}"))]
@@ -63,13 +65,25 @@ pub struct Shortcut {
     /// CSV, JSON, lawnpath's own output or a Path from ros2 topic echo; - for standard input
     #[arg(long, value_name = "FILE")]
     pub route: PathBuf,
-    /// Print the legs resampled at --dense-spacing, as x,y
-    #[arg(long)]
-    pub dense: bool,
+    /// Places that the route must pass, in order
+    #[arg(long, value_name = "A,B", value_parser = pair)]
+    pub via: Vec<(f64, f64)>,
+    #[command(flatten)]
+    pub poses: Poses,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
-    pub rule: Rule,
+    pub options: OptionFlags,
+}
+
+#[derive(Args)]
+pub struct Poses {
+    /// Print the route resampled at --dense-spacing, as x,y
+    #[arg(long)]
+    pub dense: bool,
+    /// Print the body's yaw too, in radians
+    #[arg(long)]
+    pub yaw: bool,
 }
 
 #[derive(Args)]
@@ -92,7 +106,7 @@ pub struct Plan {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
-    pub obstacles: Obstacles,
+    pub obstacles: ObstacleFlags,
 }
 
 #[derive(Args)]
@@ -115,7 +129,7 @@ pub struct Dispatch {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
-    pub rule: Rule,
+    pub options: OptionFlags,
 }
 
 #[derive(Args)]
@@ -151,61 +165,6 @@ pub enum Format {
     Csv,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Obstacles", allow_negative_numbers = true)]
-pub struct Obstacles {
-    /// Distance to keep from blocked cells
-    #[arg(long, value_name = "METRES", default_value_t = Options::default().clearance)]
-    clearance: f64,
-    /// Cells of this value or more are blocked
-    #[arg(long, value_name = "1..100", default_value_t = Options::default().blocked_threshold)]
-    blocked_threshold: u8,
-    /// Treat unknown cells as free
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_value_t = false, default_missing_value = "true")]
-    #[arg(action = clap::ArgAction::Set)]
-    allow_unknown: bool,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Thinning")]
-pub struct Rule {
-    /// Refuse a route that passes nearer than this to an occupied cell; at most --clearance
-    #[arg(long, value_name = "METRES", default_value_t = Options::default().min_clearance)]
-    min_clearance: f64,
-    /// How much costlier than the poses it replaces a shortcut may be; 100 ignores costs
-    #[arg(long, value_name = "0..100", default_value_t = Options::default().cost_tolerance)]
-    cost_tolerance: u8,
-    /// How far a shortcut may stray from the route, to keep mowing stripes; 0 is no limit
-    #[arg(long, value_name = "METRES", default_value_t = Options::default().max_deviation)]
-    max_deviation: f64,
-    /// Go as far as possible each time, or find the least possible waypoints
-    #[arg(long, value_name = "farthest|fewest", default_value = "farthest")]
-    strategy: Strategy,
-    /// Pose spacing of the dense output; 0 is one cell
-    #[arg(long, value_name = "METRES", default_value_t = Options::default().dense_spacing)]
-    dense_spacing: f64,
-    /// Past this, return a valid but less thinned route; 0 is no limit
-    #[arg(long, value_name = "SECONDS", default_value_t = Options::default().time_budget)]
-    time_budget: f64,
-    #[command(flatten)]
-    obstacles: Obstacles,
-}
-
-impl Obstacles {
-    pub fn options(&self) -> Options {
-        let Self { clearance, blocked_threshold, allow_unknown } = *self;
-        Options { clearance, blocked_threshold, allow_unknown, ..Options::default() }
-    }
-}
-
-impl Rule {
-    pub fn options(&self) -> Options {
-        let Self { min_clearance, cost_tolerance, max_deviation, strategy, dense_spacing, time_budget, .. } = *self;
-        let obstacles = self.obstacles.options();
-        Options { min_clearance, cost_tolerance, max_deviation, strategy, dense_spacing, time_budget, ..obstacles }
-    }
-}
-
 impl Arguments {
     /// Joins each pair to its flag first. Otherwise `-1.5,2` would pass for a flag, and a list of pairs that
     /// allowed it would swallow the flags that follow.
@@ -219,7 +178,7 @@ impl Arguments {
                 words.pop_if(|last| last == flag);
                 words.push(OsString::from(format!("{flag}={text}")));
             } else {
-                open_flag = ["--from", "--to"].into_iter().find(|flag| *flag == text);
+                open_flag = ["--from", "--to", "--via"].into_iter().find(|flag| *flag == text);
                 words.push(word);
             }
         }

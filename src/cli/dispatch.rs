@@ -6,39 +6,46 @@ use anyhow::{Context, Result};
 use serde_json::{Number, json};
 
 use super::arguments::{self, Format};
-use super::print::{self, Answer, count};
+use super::print::{self, Printout};
 use super::site::Site;
 use super::{Ending, read};
+use crate::error::Status;
 use crate::formats::picture::Picture;
 use crate::formats::{FileError, counts};
-use crate::{Move, Planner, Status};
+use crate::planning::{Move, Planner};
+use crate::route::{Drawing, count};
 
 pub fn run(arguments: &arguments::Dispatch) -> Result<Ending> {
     match &arguments.counts {
         Some(counts) => spread(counts, arguments.output.format),
-        None => send(&Site::load(arguments.map.as_deref().context("give --map or --counts")?)?, arguments),
+        None => send(
+            &Site::load(arguments.map.as_deref().context("give --map or --counts")?, &arguments.options.0)?,
+            arguments,
+        ),
     }
 }
 
 fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
-    let options = arguments.rule.options();
+    let (options, picture_file) = (&arguments.options.0, site.output(arguments.output.picture.as_deref(), &[])?);
     let (robots, jobs) = (site.places(&arguments.from)?, site.places(&arguments.to)?);
     let (robot_cells, job_cells) = (site.cells(&robots), site.cells(&jobs));
-    let planner = Planner::new(&site.grid, &options, arguments.connectivity)?;
-    let orders = crate::dispatch(&planner, &robot_cells, &job_cells)?;
+    let planner = Planner::new(&site.grid, options, arguments.connectivity)?;
+    let orders = crate::planning::dispatch(&planner, &robot_cells, &job_cells)?;
 
+    let axes = site.route_axes();
     let mut picture = Picture::default();
     let mut summary = vec![format!("{}, {:.2} m in all", count(orders.assignments.len(), "assignment"), orders.total)];
     let (mut rows, mut assignments) = (Vec::new(), Vec::new());
-    for &crate::Assignment { robot, job, ref route } in &orders.assignments {
+    for &crate::planning::Assignment { robot, job, ref route } in &orders.assignments {
         let plan = site.centres(&route.cells);
-        let waypoints: Vec<_> = crate::thin(&site.grid, &plan, &options)?.kept.iter().map(|&pose| plan[pose]).collect();
-        let pairs = site.pairs(&waypoints, site.axes);
+        let thinned = crate::pipeline::thin(&site.grid, &plan, options)?;
+        let waypoints: Vec<_> = thinned.waypoints().into_iter().map(|(x, y, _)| (x, y)).collect();
+        let pairs = site.pairs(&waypoints, axes);
         summary.push(format!("robot {robot} to job {job}: {:.2} m, {}", route.length, count(pairs.len(), "waypoint")));
         assignments.push(json!({"robot": robot, "job": job, "length": route.length, "waypoints": pairs}));
         rows.extend(pairs.into_iter().map(|pair| [vec![robot.into(), job.into()], pair].concat()));
         picture.plans.push(plan);
-        picture.waypoints.push(waypoints);
+        picture.routes.extend(picture_file.map(|_| Drawing::new(&thinned, &site.grid, options)));
     }
 
     for (robot, &cell) in robot_cells.iter().enumerate() {
@@ -61,25 +68,25 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
     let json = json!({
         "status": if all_reachable { Status::Ok } else { Status::Unreachable },
         "total": orders.total,
-        "columns": site.axes.names(),
+        "columns": axes.names(),
         "assignments": assignments,
         "unreachable_jobs": orders.unreachable_jobs,
         "waiting_jobs": orders.waiting_jobs,
     });
-    let (summary, columns) = (summary.join("\n"), [["robot", "job"], site.axes.names()].concat());
-    site.draw(arguments.output.picture.as_deref(), &summary, picture)?;
-    Answer { summary, columns, rows, json }.print(arguments.output.format)?;
+    let (summary, columns) = (summary.join("\n"), [["robot", "job"], axes.names()].concat());
+    site.draw(picture_file, &summary, picture)?;
+    Printout { summary, columns, rows, json }.print(arguments.output.format)?;
     Ok(if all_reachable { Ending::Done } else { Ending::Refused })
 }
 
 fn spread(path: &Path, format: Format) -> Result<Ending> {
     let counts = read(path, counts::parse)?;
     crate::planning::check_fleet(counts.iter().map(Vec::len).sum())?;
-    let moves = crate::spread(&counts).map_err(|error| FileError::new(path, error))?;
+    let moves = crate::planning::spread(&counts).map_err(|error| FileError::new(path, error))?;
     let total: usize = moves.iter().map(Move::steps).sum();
     let row = |one: &Move| [one.from.0, one.from.1, one.to.0, one.to.1, one.steps()].map(Number::from).to_vec();
     let assignment = |one: &Move| json!({"from": one.from, "to": one.to, "steps": one.steps()});
-    let answer = Answer {
+    let answer = Printout {
         summary: format!("{} in all", count(total, "step")),
         columns: vec!["from_row", "from_col", "to_row", "to_col", "steps"],
         rows: moves.iter().map(row).collect(),

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod dispatch;
+mod flags;
 mod plan;
 mod print;
 mod shortcut;
@@ -42,7 +43,7 @@ fn run(command: &Command) -> Result<Ending> {
             dispatch::run(arguments).or_else(|error| refuse(error, arguments.output.format))
         }
         Command::Generate(arguments) => {
-            let grid = crate::warehouse(arguments.rows, arguments.cols, arguments.seed, arguments.beds)?;
+            let grid = crate::planning::warehouse(arguments.rows, arguments.cols, arguments.seed, arguments.beds)?;
             print::result(|out| write!(out, "{grid}"))?;
             Ok(Ending::Done)
         }
@@ -51,8 +52,8 @@ fn run(command: &Command) -> Result<Ending> {
 
 /// Input past a limit is refused, which is not the same as bad usage.
 fn refuse(error: anyhow::Error, format: Format) -> Result<Ending> {
-    let refusal = error.downcast::<crate::Error>()?;
-    anyhow::ensure!(refusal.status() != crate::Status::InvalidOptions, refusal);
+    let refusal = error.downcast::<crate::error::Error>()?;
+    anyhow::ensure!(refusal.status() != crate::error::Status::InvalidOptions, refusal);
     print::message(format_args!("refused: {refusal}"));
     if format == Format::Json {
         let json = serde_json::json!({"status": refusal.status(), "message": refusal.to_string()});

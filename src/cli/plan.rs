@@ -3,16 +3,19 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::print::{self, Answer, count};
+use super::print::{self, Printout};
 use super::site::Site;
 use super::{Ending, arguments};
+use crate::error::Status;
 use crate::formats::picture::Picture;
-use crate::{Planner, Status};
+use crate::planning::Planner;
+use crate::route::count;
 
 pub fn run(arguments: &arguments::Plan) -> Result<Ending> {
-    let site = Site::load(&arguments.map)?;
+    let site = Site::load(&arguments.map, &arguments.obstacles.0)?;
+    let picture_file = site.output(arguments.output.picture.as_deref(), &[])?;
     let (start, goals) = (site.places(&[arguments.from])?, site.places(&arguments.to)?);
-    let planner = Planner::new(&site.grid, &arguments.obstacles.options(), arguments.connectivity)?;
+    let planner = Planner::new(&site.grid, &arguments.obstacles.0, arguments.connectivity)?;
     let (start_cell, goal_cells) = (site.cells(&start)[0], site.cells(&goals));
     let found = planner.route(start_cell, &goal_cells, arguments.search);
 
@@ -41,7 +44,7 @@ pub fn run(arguments: &arguments::Plan) -> Result<Ending> {
             )
         }
     };
-    site.draw(arguments.output.picture.as_deref(), &summary, picture)?;
-    Answer { summary, columns, rows, json }.print(arguments.output.format)?;
+    site.draw(picture_file, &summary, picture)?;
+    Printout { summary, columns, rows, json }.print(arguments.output.format)?;
     Ok(if found.is_ok() { Ending::Done } else { Ending::Refused })
 }

@@ -9,7 +9,7 @@ use serde_json::{Number, Value};
 use super::arguments::Format;
 
 /// One result, ready for any format.
-pub struct Answer {
+pub struct Printout {
     /// Heads the text format, as a comment, so that the output can be read back as a route.
     pub summary: String,
     pub columns: Vec<&'static str>,
@@ -17,7 +17,7 @@ pub struct Answer {
     pub json: Value,
 }
 
-impl Answer {
+impl Printout {
     pub fn print(&self, format: Format) -> Result<()> {
         result(|out| match format {
             Format::Json => writeln!(out, "{}", self.json),
@@ -48,9 +48,4 @@ pub fn result(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()
 pub fn message(text: impl Display) {
     // If standard error is closed too, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "lawnpath: {text}");
-}
-
-/// "1 pose", "2 poses".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

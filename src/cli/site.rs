@@ -1,15 +1,18 @@
 //! The map that a command works on: what pairs mean on it, and pictures of it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use resvg::{tiny_skia, usvg};
 use serde_json::Number;
 
 use super::print;
+use crate::formats::output;
 use crate::formats::picture::Picture;
+use crate::formats::read_map;
 use crate::formats::route::{Axes, RouteFile};
-use crate::{Grid, read_map};
+use crate::map::Grid;
+use crate::request::Options;
 
 type Position = (f64, f64);
 
@@ -18,16 +21,40 @@ pub struct Site {
     /// What unnamed pairs mean on this map, and how results are printed.
     pub axes: Axes,
     name: String,
+    options: Options,
+    /// The files that the map was read from.
+    files: Vec<PathBuf>,
 }
 
 impl Site {
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path, options: &Options) -> Result<Self> {
         let map = read_map(path)?;
         for warning in &map.warnings {
             print::message(format_args!("warning: {}: {warning}", path.display()));
         }
         let axes = if map.is_metric { Axes::Xy } else { Axes::RowCol };
-        Ok(Self { grid: map.grid, axes, name: path.file_name().unwrap_or_default().to_string_lossy().into_owned() })
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let files = map.image.into_iter().chain([path.to_owned()]).collect();
+        Ok(Self { grid: map.grid, axes, name, options: options.clone(), files })
+    }
+
+    /// How a route's waypoints are printed. One that has moved is not a cell's centre.
+    pub fn route_axes(&self) -> Axes {
+        if self.options.is_moved() { Axes::Xy } else { self.axes }
+    }
+
+    /// Passes on a file that is to be written, unless it is part of the map or one of the other `inputs`.
+    pub fn output<'a>(&self, path: Option<&'a Path>, inputs: &[&Path]) -> Result<Option<&'a Path>> {
+        let inputs = inputs.iter().map(|&input| if input == Path::new("-") { Path::new("/dev/stdin") } else { input });
+        for input in self.files.iter().map(PathBuf::as_path).chain(inputs) {
+            let clash = path.filter(|path| output::is_same_file(path, input));
+            ensure!(
+                clash.is_none(),
+                "the picture would overwrite {}, which is an input. Give it another name",
+                input.display()
+            );
+        }
+        Ok(path)
     }
 
     pub fn positions(&self, route: &RouteFile) -> Vec<Position> {
@@ -83,10 +110,11 @@ impl Site {
     pub fn draw(&self, path: Option<&Path>, summary: &str, picture: Picture) -> Result<()> {
         let Some(path) = path else { return Ok(()) };
         let caption = vec![self.name.clone(), summary.lines().next().unwrap_or_default().to_owned()];
-        let svg = Picture { caption, y_up: self.axes == Axes::Xy, ..picture }.to_svg(&self.grid);
+        let svg = Picture { caption, y_up: self.axes == Axes::Xy, options: self.options.clone(), ..picture }
+            .to_svg(&self.grid);
         let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         let bytes = if is_png { to_png(&svg)? } else { svg.into_bytes() };
-        std::fs::write(path, bytes).with_context(|| path.display().to_string())
+        output::write(path, &bytes).with_context(|| path.display().to_string())
     }
 }
 

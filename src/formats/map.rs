@@ -1,10 +1,9 @@
 //! Tells the kinds of map file apart, and reads the two that are plain text.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{FileError, map_server, parse_file};
-use crate::Grid;
-use crate::map::{FREE, OCCUPIED, cell_count};
+use crate::map::{FREE, Grid, OCCUPIED, cell_count};
 
 /// A map as read from a file.
 #[derive(Clone, Debug)]
@@ -16,6 +15,8 @@ pub struct MapFile {
     pub is_metric: bool,
     /// What was suspect in the file, for its user.
     pub warnings: Vec<String>,
+    /// The image that the file names, if it has one.
+    pub image: Option<PathBuf>,
 }
 
 /// Reads a text grid, a Moving AI `.map`, or a `map_server` YAML file with its PGM, PNG or BMP image.
@@ -34,7 +35,7 @@ pub fn read_map(path: impl AsRef<Path>) -> Result<MapFile, FileError> {
         }
         let is_moving_ai = text.trim_start().starts_with("type");
         let grid = if is_moving_ai { moving_ai(text)? } else { text.parse::<Grid>().map_err(|e| e.to_string())? };
-        Ok(MapFile { grid, is_metric: false, warnings: Vec::new() })
+        Ok(MapFile { grid, is_metric: false, warnings: Vec::new(), image: None })
     })
 }
 

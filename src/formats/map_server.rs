@@ -6,8 +6,7 @@ use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader, Rgba};
 use serde::Deserialize;
 
 use super::{MapFile, yaml_options};
-use crate::Grid;
-use crate::map::{FREE, OCCUPIED, UNKNOWN, cell_count};
+use crate::map::{FREE, Grid, OCCUPIED, UNKNOWN, cell_count};
 
 /// The grey that map savers write for unknown space.
 const UNKNOWN_GREY: u8 = 205;
@@ -64,7 +63,7 @@ pub fn parse(text: &str, folder: &Path) -> Result<MapFile, String> {
     let grid = Grid::new(height as usize, width as usize, values)
         .and_then(|grid| grid.placed(metadata.resolution, origin, yaw))
         .map_err(|error| error.to_string())?;
-    Ok(MapFile { grid, is_metric: true, warnings })
+    Ok(MapFile { grid, is_metric: true, warnings, image: Some(path) })
 }
 
 fn decode(path: &Path) -> Result<DynamicImage, Box<dyn std::error::Error>> {

@@ -5,6 +5,8 @@ pub mod counts;
 mod map;
 mod map_server;
 #[cfg(any(feature = "cli", feature = "ros"))]
+pub mod output;
+#[cfg(any(feature = "cli", feature = "ros"))]
 pub mod picture;
 #[cfg(feature = "cli")]
 pub mod route;

@@ -9,26 +9,8 @@ use glam::IVec2;
 use super::Grid;
 use super::bits::{Bits, WORD, transpose};
 use super::strips::Strips;
-use crate::Options;
+use super::thresholds::Blocking;
 use crate::geometry::Bearing;
-
-/// What counts as blocked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Blocking {
-    pub threshold: i8,
-    pub allow_unknown: bool,
-}
-
-impl Blocking {
-    /// Takes options that have been validated.
-    pub fn of(options: &Options) -> Self {
-        Self { threshold: options.blocked_threshold as i8, allow_unknown: options.allow_unknown }
-    }
-
-    pub fn blocks(self, value: i8) -> bool {
-        value >= self.threshold || (value < 0 && !self.allow_unknown)
-    }
-}
 
 #[derive(Clone)]
 pub struct Index {
@@ -38,6 +20,8 @@ pub struct Index {
     pub has_costs: bool,
     /// Whether any cell may be blocked for being unknown. Patches never clear this.
     pub has_blocked_unknown: bool,
+    /// The highest value that a cell has had.
+    pub highest: i8,
     /// Rows (runs along x), then columns (runs along y).
     lanes: [Bits; 2],
     /// Cut along x, then along y.
@@ -69,17 +53,27 @@ impl Index {
             }
         }
         let lanes = [rows, columns];
-        let mut index =
-            Self { blocking, size: grid.size(), has_costs: false, has_blocked_unknown: false, lanes, strips };
+        let mut index = Self {
+            blocking,
+            size: grid.size(),
+            has_costs: false,
+            has_blocked_unknown: false,
+            highest: 0,
+            lanes,
+            strips,
+        };
         index.note_kinds(grid.values());
         index
     }
 
     fn note_kinds(&mut self, values: &[i8]) {
         // Subtracting 1 sends free cells to the top, which leaves the least cost as the minimum.
-        let (least_cost, least) = values.iter().fold((u8::MAX, 0), |(least_cost, least), &value| {
-            (least_cost.min((value as u8).wrapping_sub(1)), least | value)
-        });
+        let (least_cost, least, highest) =
+            values.iter().fold((u8::MAX, 0, 0), |(least_cost, least, highest), &value| {
+                // With the sign bit flipped, values order as bytes do, and every processor compares those in bulk.
+                (least_cost.min((value as u8).wrapping_sub(1)), least | value, highest.max(value as u8 ^ 0x80))
+            });
+        self.highest = self.highest.max((highest ^ 0x80) as i8);
         self.has_costs |= least_cost < self.blocking.threshold as u8 - 1;
         self.has_blocked_unknown |= least < 0 && !self.blocking.allow_unknown;
     }
@@ -98,6 +92,10 @@ impl Index {
         (cell[1 - axis] * self.size[axis] + cell[axis]) as usize
     }
 
+    pub fn contains(&self, cell: IVec2) -> bool {
+        cell.as_uvec2().cmplt(self.size.as_uvec2()).all()
+    }
+
     /// Takes a cell that is on the grid.
     pub fn is_blocked(&self, cell: IVec2) -> bool {
         self.lanes[0].get(self.position(0, cell))
@@ -113,28 +111,35 @@ impl Index {
     }
 }
 
-/// The index that was used last. It is rebuilt when what counts as blocked changes.
+/// The two indexes that were made last: a route with a body needs one for its centre and one for its outline.
 #[derive(Default)]
-pub struct Cache(Mutex<Option<Arc<Index>>>);
+pub struct Cache(Mutex<[Option<Arc<Index>>; 2]>);
 
 impl Cache {
     pub fn get(&self, grid: &Grid, blocking: Blocking) -> Arc<Index> {
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        slot.take_if(|index| index.blocking != blocking);
-        Arc::clone(slot.get_or_insert_with(|| Arc::new(Index::new(grid, blocking))))
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if slots[0].as_ref().is_none_or(|index| index.blocking != blocking) {
+            slots.swap(0, 1);
+            slots[0].take_if(|index| index.blocking != blocking);
+        }
+        Arc::clone(slots[0].get_or_insert_with(|| Arc::new(Index::new(grid, blocking))))
     }
 
     /// Records new values for the part of a row that begins at `start`.
     pub fn patch(&mut self, start: IVec2, values: &[i8]) {
-        let Some(index) = self.0.get_mut().unwrap_or_else(PoisonError::into_inner) else { return };
-        let index = Arc::make_mut(index);
-        index.note_kinds(values);
-        for (x, &value) in (start.x..).zip(values) {
-            let (cell, is_blocked) = (start.with_x(x), index.blocking.blocks(value));
-            for axis in 0..2 {
-                let position = index.position(axis, cell);
-                index.lanes[axis].set(position, is_blocked);
-                index.strips[axis].set(cell[axis], cell[1 - axis], is_blocked);
+        for index in self.0.get_mut().unwrap_or_else(PoisonError::into_inner).iter_mut().flatten() {
+            let index = Arc::make_mut(index);
+            index.note_kinds(values);
+            for (x, &value) in (start.x..).zip(values) {
+                let (cell, is_blocked) = (start.with_x(x), index.blocking.blocks(value));
+                if index.is_blocked(cell) == is_blocked {
+                    continue;
+                }
+                for axis in 0..2 {
+                    let position = index.position(axis, cell);
+                    index.lanes[axis].set(position, is_blocked);
+                    index.strips[axis].set(cell[axis], cell[1 - axis], is_blocked);
+                }
             }
         }
     }

@@ -1,22 +1,28 @@
-//! The validated grid.
+//! The validated grid, and its indexes of blocked cells.
 
+mod bands;
 mod bits;
 mod index;
+mod line;
 mod placement;
 mod strips;
+mod sweep;
 mod text;
+mod thresholds;
 
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
 pub(crate) use bits::WORD;
-pub(crate) use index::{Blocking, Index};
+pub(crate) use index::Index;
+pub(crate) use line::{CellLine, FRACTION, RECIPROCALS};
 pub(crate) use placement::Placement;
-pub(crate) use strips::STRIP;
+pub(crate) use thresholds::{Blocking, Thresholds};
 
+use crate::error::{Error, Status};
 use crate::geometry::SLACK;
-use crate::{Error, Status, limits};
+use crate::limits;
 
 /// `(row, col)`.
 pub(crate) type Cell = (usize, usize);
@@ -152,10 +158,6 @@ impl Grid {
     /// The value of a cell that is known to be on the grid.
     pub(crate) fn at(&self, cell: IVec2) -> i8 {
         self.values[(cell.y * self.size.x + cell.x) as usize]
-    }
-
-    pub(crate) fn is_occupied(&self, cell: IVec2) -> bool {
-        self.contains(cell) && self.at(cell) >= OCCUPIED
     }
 
     pub(crate) fn cell_holding(&self, point: DVec2) -> Option<IVec2> {

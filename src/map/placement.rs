@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::invalid;
-use crate::Error;
+use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
@@ -27,8 +27,12 @@ impl Placement {
     }
 
     pub fn to_cells(self, position: (f64, f64)) -> DVec2 {
-        let offset = DVec2::from(position) - self.origin;
-        DVec2::new(self.heading.dot(offset), self.heading.perp_dot(offset)) / self.resolution
+        self.turn_to_cells(DVec2::from(position) - self.origin) / self.resolution
+    }
+
+    /// A vector of the world, along the grid's axes.
+    pub fn turn_to_cells(self, vector: DVec2) -> DVec2 {
+        DVec2::new(self.heading.dot(vector), self.heading.perp_dot(vector))
     }
 
     pub fn to_world(self, point: DVec2) -> (f64, f64) {

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use super::{FREE, Grid, OCCUPIED, UNKNOWN, cell_count, invalid};
-use crate::Error;
+use crate::error::Error;
 
 /// `.` is lawn, `#` a bed and `?` unknown; `S` (safe) is lawn and `F` (fire) a bed. Blank lines, and spaces,
 /// commas or semicolons between cells, are ignored.

@@ -5,8 +5,9 @@ use pathfinding::matrix::Matrix;
 
 use super::search::Explorer;
 use super::{CellRoute, Planner, Search};
+use crate::error::{Error, Status};
+use crate::limits;
 use crate::map::Cell;
-use crate::{Error, Status, limits};
 
 /// One robot's job.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,7 @@
 //! Which cells are too near a blocked one, in time that does not depend on the distance.
 
-use crate::Grid;
 use crate::geometry::SLACK;
-use crate::map::Blocking;
+use crate::map::{Blocking, Grid};
 
 /// For each cell, row by row: whether it is blocked, or its centre is nearer than `radius` cells to a blocked
 /// cell or to the outside of the map.

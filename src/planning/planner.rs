@@ -3,8 +3,9 @@
 use super::inflate::near_blocked;
 use super::regions::Regions;
 use super::search::Explorer;
-use crate::map::{Blocking, Cell};
-use crate::{Error, Grid, Options, Status};
+use crate::error::{Error, Status};
+use crate::map::{Blocking, Cell, Grid};
+use crate::request::Options;
 
 /// Which cells are a step apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,14 +62,15 @@ pub struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     /// Routes will keep `options.clearance` from blocked cells and from the edge of the map. Of the other
-    /// options, only `blocked_threshold` and `allow_unknown` are used.
+    /// options, only the two thresholds and `allow_unknown` are used.
     ///
     /// # Errors
     /// If an option is out of range.
     pub fn new(grid: &'a Grid, options: &Options, connectivity: Connectivity) -> Result<Self, Error> {
         options.validate()?;
-        let blocking = Blocking::of(options);
-        let closed = near_blocked(grid, blocking, options.clearance_in_cells(grid)?);
+        let blocking = options.thresholds().blocking();
+        options.check_limits(grid)?;
+        let closed = near_blocked(grid, blocking, options.clearance / grid.resolution());
         let regions = Regions::new(&closed, grid.cols());
         Ok(Self { grid, regions, connectivity, blocking, clearance: options.clearance })
     }

@@ -4,7 +4,7 @@ use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
 
 use super::dispatch::check_fleet;
-use crate::{Error, Status};
+use crate::error::{Error, Status};
 
 /// One robot's move between `(row, col)` zones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

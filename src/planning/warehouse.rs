@@ -2,8 +2,8 @@
 
 use oorandom::Rand32;
 
-use crate::map::{FREE, OCCUPIED, cell_count};
-use crate::{Error, Grid, Status};
+use crate::error::{Error, Status};
+use crate::map::{FREE, Grid, OCCUPIED, cell_count};
 
 const MOST_BEDS: usize = 1_000_000;
 

@@ -1,60 +1,53 @@
-//! Messages to core types and back. This is where messages are validated.
+//! r2r's messages to the state's, and back. Nothing is decided here.
 
-use std::sync::Arc;
-
-use glam::{DAffine3, DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 use r2r::builtin_interfaces::msg::Time;
-use r2r::geometry_msgs::msg::{Point, Pose, PoseStamped, Quaternion, TransformStamped};
-use r2r::lawnpath::msg::ShortcutReport;
+use r2r::geometry_msgs::msg::{Point, Pose, PoseArray, PoseStamped, Quaternion};
+use r2r::lawnpath::msg::{Piece as PieceMessage, PlanarPose, Route, ShortcutReport};
 use r2r::map_msgs::msg::OccupancyGridUpdate;
 use r2r::nav_msgs::msg::{MapMetaData, OccupancyGrid, Path};
 use r2r::std_msgs::msg::Header;
+use r2r::tf2_msgs::msg::TFMessage;
 
-use crate::report::Report;
-use crate::state::{self, Link, Map, Patch, Plan};
-use crate::{Error, Grid, Status};
+use crate::error::{Error, Status};
+use crate::map::Grid;
+use crate::route::{Piece, Report};
+use crate::state::{self, Link, Map, Patch, PlanMessage, Stamp, ViaPoints};
 
-/// The cosine of the most that a map may be tilted: about 8 degrees.
-const LEAST_UPRIGHT: f64 = 0.99;
+pub fn map(OccupancyGrid { header, info, data }: OccupancyGrid) -> Result<Map, Error> {
+    Map::new(&header.frame_id, (info.width, info.height), info.resolution, pose(&info.origin), data)
+}
 
-pub fn map(message: OccupancyGrid) -> Result<Map, Error> {
-    let MapMetaData { resolution, width, height, origin, .. } = message.info;
-    let grid = Grid::new(height as usize, width as usize, message.data)?;
-    // Many publishers leave the origin's quaternion all zeros.
-    let turn = Some(quaternion(&origin.orientation))
-        .filter(|turn| turn.length_squared() != 0.0)
-        .unwrap_or_default()
-        .normalize();
-    let grid =
-        grid.placed(resolution, (origin.position.x, origin.position.y), (turn * DVec3::X).truncate().to_angle())?;
-    if (turn * DVec3::Z).z < LEAST_UPRIGHT {
-        return Err(Error::new(
-            Status::InvalidMap,
-            "the map's origin is tilted or upside down; only a yaw is supported",
-        ));
-    }
-    Ok(Map { header: header(message.header), grid: Arc::new(grid) })
+#[cfg(feature = "nav2")]
+pub fn costmap(
+    r2r::nav2_msgs::msg::Costmap { header, metadata, data }: r2r::nav2_msgs::msg::Costmap,
+) -> Result<Map, Error> {
+    let values = data.into_iter().map(state::from_nav2_cost).collect();
+    Map::new(&header.frame_id, (metadata.size_x, metadata.size_y), metadata.resolution, pose(&metadata.origin), values)
 }
 
 pub fn patch(message: OccupancyGridUpdate) -> Patch {
     let OccupancyGridUpdate { x, y, width, height, .. } = message;
-    Patch { header: header(message.header), x, y, width, height, values: message.data }
+    Patch { header: header(&message.header), x, y, width, height, values: message.data }
 }
 
-pub fn plan(message: Path) -> Plan {
-    Plan {
-        positions: message.poses.iter().map(|stamped| vector(&stamped.pose.position)).collect(),
-        goal_orientation: message.poses.last().map(|goal| quaternion(&goal.pose.orientation)).unwrap_or_default(),
-        header: header(message.header),
+pub fn plan(path: &Path) -> PlanMessage {
+    PlanMessage::new(header(&path.header), path.poses.iter().map(|one| (&*one.header.frame_id, pose(&one.pose))))
+}
+
+pub fn via_points(message: PoseArray) -> ViaPoints {
+    ViaPoints {
+        positions: message.poses.iter().map(|one| vector(&one.position)).collect(),
+        frame: message.header.frame_id,
     }
 }
 
-pub fn link(message: TransformStamped) -> Link {
-    let (shift, turn) = (message.transform.translation, quaternion(&message.transform.rotation));
-    let shift = DVec3::new(shift.x, shift.y, shift.z);
-    let is_rigid = shift.is_finite() && turn.length_squared().is_normal();
-    let transform = is_rigid.then(|| DAffine3::from_rotation_translation(turn.normalize(), shift));
-    Link { parent: message.header.frame_id, child: message.child_frame_id, transform }
+pub fn links(message: &TFMessage, is_static: bool) -> Vec<Link> {
+    let links = message.transforms.iter().filter_map(|link| {
+        let (shift, turn) = (&link.transform.translation, quaternion(&link.transform.rotation));
+        Link::new(&header(&link.header), &link.child_frame_id, (DVec3::new(shift.x, shift.y, shift.z), turn), is_static)
+    });
+    links.collect()
 }
 
 /// A path's finite positions on the ground.
@@ -62,8 +55,32 @@ pub fn positions(path: &Path) -> Vec<DVec2> {
     path.poses.iter().map(|stamped| vector(&stamped.pose.position).truncate()).filter(|at| at.is_finite()).collect()
 }
 
-fn header(Header { stamp, frame_id }: Header) -> state::Header {
-    state::Header { frame: frame_id, stamp: (stamp.sec, stamp.nanosec) }
+pub fn stamp(header: &Header) -> Stamp {
+    (header.stamp.sec, header.stamp.nanosec)
+}
+
+fn header(header: &Header) -> state::Header {
+    state::Header { frame: header.frame_id.clone(), stamp: stamp(header) }
+}
+
+pub fn pose(pose: &Pose) -> state::Pose {
+    (vector(&pose.position), quaternion(&pose.orientation))
+}
+
+pub fn route_message(header: Header, report: &Report) -> Route {
+    let piece = |&Piece { start: (x, y, yaw), length, turn, plan_index }: &Piece| PieceMessage {
+        start: PlanarPose { x, y, yaw },
+        length,
+        turn,
+        plan_index: plan_index as u32,
+    };
+    Route {
+        header,
+        pieces: report.pieces.iter().map(piece).collect(),
+        sharp_turns: report.sharp_turns as u32,
+        least_clearance: report.least_clearance,
+        turning: report.turning,
+    }
 }
 
 pub fn vector(point: &Point) -> DVec3 {
@@ -130,6 +147,9 @@ pub fn report_message(header: Header, report: &Report) -> ShortcutReport {
     }
 }
 
-#[cfg(test)]
-#[path = "convert_tests.rs"]
-mod tests;
+#[test]
+fn a_map_survives_the_trip_through_its_message() {
+    let grid = "..#\n?..".parse::<Grid>().unwrap().placed(0.05, (500_000.0, -3.0), 2.5).unwrap();
+    let message = map_message(Header::default(), &grid, grid.values().to_vec());
+    assert_eq!(map(message).unwrap().grid.cell_at(grid.centre((1, 2))), Some((1, 2)));
+}

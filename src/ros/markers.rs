@@ -1,4 +1,4 @@
-//! What rviz draws.
+//! What rviz draws of an answer.
 
 use glam::{DQuat, DVec3};
 use r2r::geometry_msgs::msg::Vector3;
@@ -6,40 +6,54 @@ use r2r::std_msgs::msg::{ColorRGBA, Header};
 use r2r::visualization_msgs::msg::{Marker, MarkerArray};
 
 use super::convert::{point_message, pose_message};
-use crate::sim::BODY_RADIUS;
-use crate::state::Answer;
+use crate::route::Drawing;
+use crate::state::{Answer, Map};
 
 const BLUE: [f32; 4] = [0.07, 0.35, 0.72, 1.0];
+const CYAN: [f32; 4] = [0.0, 0.75, 0.9, 1.0];
 const AMBER: [f32; 4] = [1.0, 0.7, 0.0, 1.0];
 const RED: [f32; 4] = [0.88, 0.06, 0.13, 0.7];
-const GREEN: [f32; 4] = [0.2, 0.65, 0.3, 1.0];
-const WHITE: [f32; 4] = [1.0; 4];
+const PURPLE: [f32; 4] = [0.55, 0.2, 0.75, 1.0];
+pub const BLACK: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
+pub const WHITE: [f32; 4] = [1.0; 4];
 /// Metres above the route, so that the map does not show through.
 const LIFT: DVec3 = DVec3::new(0.0, 0.0, 0.03);
 
-/// The legs and waypoints, or the place of a refusal. Each array replaces the one before.
-pub fn answer(answer: &Answer, map_frame: &str) -> MarkerArray {
+/// The route, or the place of a refusal. Each array replaces the one before.
+pub fn answer(answer: &Answer, map: Option<&Map>) -> MarkerArray {
     let frame = &answer.header.frame;
-    let mut markers = vec![Marker { action: Marker::DELETEALL as i32, ..marker(frame, "all", 0, DVec3::ONE, WHITE) }];
-    match &answer.outcome {
-        Ok(thinned) => {
-            let waypoints: Vec<_> =
-                thinned.kept.iter().map(|&pose| point_message(answer.plan.positions[pose] + LIFT)).collect();
-            let legs = |name, colour, are_tight: bool| {
-                let legs = waypoints.windows(2).enumerate();
-                let chosen = legs.filter(|(leg, _)| thinned.tight_legs.binary_search(leg).is_ok() == are_tight);
-                let points = chosen.flat_map(|(_, ends)| ends.iter().cloned()).collect();
-                Marker { points, ..marker(frame, name, Marker::LINE_LIST as i32, DVec3::X * 0.06, colour) }
-            };
-            let lines = [legs("legs", BLUE, false), legs("tight_legs", AMBER, true)];
-            markers.extend(lines.into_iter().filter(|lines| !lines.points.is_empty()));
-            let dots = marker(frame, "waypoints", Marker::SPHERE_LIST as i32, DVec3::splat(0.22), BLUE);
-            markers.push(Marker { points: waypoints, ..dots });
+    // rviz clears only the namespace that is named, unless that is empty.
+    let mut markers = vec![Marker { action: Marker::DELETEALL as i32, ..marker(frame, "", 0, DVec3::ONE, WHITE) }];
+    match (&answer.outcome, map) {
+        (Ok(route), Some(map)) => {
+            let drawing = Drawing::new(route, &map.grid, &answer.task.options);
+            let (lines, dots) = (Marker::LINE_LIST as i32, Marker::SPHERE_LIST as i32);
+            let outline: Vec<_> = drawing.body.iter().chain(drawing.body.first()).copied().collect();
+            let parts = [
+                ("legs", lines, 0.06, BLUE, drawing.lines.as_flattened()),
+                ("arcs", lines, 0.08, CYAN, drawing.arcs.as_flattened()),
+                ("tight_legs", lines, 0.06, AMBER, drawing.tight_legs.as_flattened()),
+                ("waypoints", dots, if drawing.arcs.is_empty() { 0.22 } else { 0.12 }, BLUE, &drawing.waypoints),
+                ("sharp_turns", dots, 0.35, RED, &drawing.sharp_turns),
+                ("via_points", Marker::CUBE_LIST as i32, 0.25, PURPLE, &drawing.via_points),
+                ("body", Marker::LINE_STRIP as i32, 0.04, BLACK, &outline),
+            ];
+            markers.extend(parts.into_iter().filter(|part| !part.4.is_empty()).map(
+                |(name, kind, size, colour, at)| {
+                    let points = at.iter().map(|&position| point_message(answer.place(position) + LIFT)).collect();
+                    let is_line = kind == lines || kind == Marker::LINE_STRIP as i32;
+                    Marker {
+                        points,
+                        ..marker(frame, name, kind, size * if is_line { DVec3::X } else { DVec3::ONE }, colour)
+                    }
+                },
+            ));
         }
-        Err(error) => markers.extend(error.place().map(|(x, y)| {
-            let ball = marker(map_frame, "refusal", Marker::SPHERE as i32, DVec3::splat(0.6), RED);
+        (Err(error), Some(map)) => markers.extend(error.place().map(|(x, y)| {
+            let ball = marker(&map.frame, "refusal", Marker::SPHERE as i32, DVec3::splat(0.6), RED);
             Marker { pose: pose_message((DVec3::new(x, y, 0.0), DQuat::IDENTITY)), ..ball }
         })),
+        (_, None) => {}
     }
     MarkerArray { markers }
 }
@@ -51,16 +65,12 @@ pub fn mower(frame: &str) -> MarkerArray {
         frame_locked: true,
         ..marker(frame, name, shape, size, colour)
     };
-    let body = DVec3::new(2.0 * BODY_RADIUS, 2.0 * BODY_RADIUS, 0.2);
-    let markers = vec![
-        part("body", Marker::CYLINDER as i32, body, GREEN, DVec3::Z * 0.1),
-        part("nose", Marker::ARROW as i32, DVec3::new(BODY_RADIUS, 0.08, 0.08), WHITE, DVec3::Z * 0.25),
-    ];
+    let markers = vec![part("body", Marker::CYLINDER as i32, DVec3::new(0.6, 0.6, 0.2), BLACK, DVec3::Z * 0.1)];
     MarkerArray { markers }
 }
 
 /// Its stamp is zero, which tells rviz to use the latest transform.
-fn marker(frame: &str, name: &str, type_: i32, size: DVec3, [red, green, blue, alpha]: [f32; 4]) -> Marker {
+pub fn marker(frame: &str, name: &str, type_: i32, size: DVec3, [red, green, blue, alpha]: [f32; 4]) -> Marker {
     Marker {
         header: Header { frame_id: frame.to_owned(), ..Header::default() },
         ns: name.to_owned(),

@@ -4,10 +4,10 @@ use glam::{DVec2, IVec2};
 use oorandom::Rand32;
 
 use super::{BODY_RADIUS, planner, room};
+use crate::error::{Error, Status};
 use crate::geometry::Block;
-use crate::map::{Blocking, FREE, OCCUPIED, to_row_col};
+use crate::map::{Blocking, FREE, Grid, OCCUPIED, to_row_col};
 use crate::planning::near_blocked;
-use crate::{Error, Grid, Status};
 
 const SIZE: IVec2 = IVec2::new(300, 200);
 const RESOLUTION: f32 = 0.1;
@@ -113,7 +113,7 @@ impl Garden {
     /// Whether the mower's body, centred here, overlaps anything. This uses the true shapes, not the map.
     pub fn touches(&self, position: DVec2) -> bool {
         let (point, radius) = (self.map.placement().to_cells(position.into()), BODY_RADIUS / self.map.resolution());
-        let is_hit = |cell| self.ground.is_occupied(cell) && Block::cell(cell).distance_to(point) < radius;
+        let is_hit = |cell| self.ground.at(cell) >= OCCUPIED && Block::cell(cell).distance_to(point) < radius;
         self.beds.iter().any(|bed| bed.distance_to(point, DVec2::ZERO) < radius)
             || self.cells_around(point, DVec2::splat(radius)).any(is_hit)
     }

@@ -16,7 +16,10 @@ pub use pilot::{Order, Pilot, STRIPE_DEVIATION};
 
 use glam::DVec2;
 
-use crate::{Connectivity, Error, Grid, Options, Planner};
+use crate::error::Error;
+use crate::map::Grid;
+use crate::planning::{Connectivity, Planner};
+use crate::request::Options;
 
 /// The radius of the mower's body, in metres.
 pub const BODY_RADIUS: f64 = 0.3;

@@ -4,8 +4,9 @@ use glam::DVec2;
 
 use super::tour::{Errand, Tour};
 use super::{has_arrived, planner, room};
-use crate::map::Cell;
-use crate::{Error, Grid, Planner, Search, Status};
+use crate::error::{Error, Status};
+use crate::map::{Cell, Grid};
+use crate::planning::{Planner, Search};
 
 /// The `max_deviation` that a striped plan needs, in metres.
 pub const STRIPE_DEVIATION: f64 = 0.02;

@@ -1,10 +1,11 @@
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::logbook::Logbook;
 use super::mower::{ACCELERATION, TOP_SPEED};
 use super::*;
-use crate::state::{Event, Header, Map, Output, Plan, State};
+use crate::request::Options;
+use crate::state::{Arrival, Event, Header, Map, PlanMessage, Publication, State, Task};
 
 const TRIPS: usize = 6;
 
@@ -18,13 +19,15 @@ struct Rig {
 
 impl Rig {
     fn tell(&mut self, event: Event) {
-        if let Some(Output::Everything(answer)) = self.shortcut.handle(event, Instant::now(), &|| false) {
+        if let Some(Publication::Everything(answer)) =
+            self.shortcut.settle(event, Arrival::live(Instant::now(), Duration::ZERO)).pop()
+        {
             self.lawn.follow(&answer.waypoints().iter().map(|pose| pose.0.truncate()).collect::<Vec<_>>());
         }
     }
 
     fn publish_map(&mut self) {
-        self.tell(Event::Map(Ok(Map { header: Header::default(), grid: Arc::new(self.lawn.garden.map().clone()) })));
+        self.tell(Event::Map((0, 0), Ok(Map::of("", self.lawn.garden.map().clone()))));
         if self.pilot.interrupt() {
             self.publish_plan(&Order { plan: vec![], is_striped: false });
         }
@@ -32,9 +35,16 @@ impl Rig {
 
     fn publish_plan(&mut self, order: &Order) {
         self.lawn.logbook.note_plan(&order.plan);
-        let plan = Plan { positions: order.plan.iter().map(|at| at.extend(0.0)).collect(), ..Plan::default() };
+        let plan = PlanMessage::new(
+            Header::default(),
+            order.plan.iter().map(|at| ("", (at.extend(0.0), glam::DQuat::IDENTITY))),
+        );
         let max_deviation = if order.is_striped { STRIPE_DEVIATION } else { self.options.max_deviation };
-        self.tell(Event::Plan(plan, Options { max_deviation, ..self.options.clone() }));
+        self.tell(Event::Plan(Task {
+            plan: Arc::new(plan),
+            options: Arc::new(Options { max_deviation, ..self.options.clone() }),
+            ..Task::default()
+        }));
     }
 }
 

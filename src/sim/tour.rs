@@ -3,8 +3,8 @@
 use glam::DVec2;
 use oorandom::Rand32;
 
-use crate::map::Cell;
-use crate::{Grid, Planner};
+use crate::map::{Cell, Grid};
+use crate::planning::Planner;
 
 /// Trips before the pattern repeats, and which of them leads to the patch.
 const ROUND: usize = 6;

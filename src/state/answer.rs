@@ -1,51 +1,101 @@
-//! What the node says about a plan.
+//! What the node says about a plan. The route is made in the map's frame, and is given back in the plan's.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{DQuat, DVec3};
+use glam::{DAffine2, DAffine3, DMat2, DQuat, DVec2, DVec3};
 
-use super::inputs::{Header, Plan};
-use crate::report::Report;
-use crate::{Error, Thinned};
-
-pub type Pose = (DVec3, DQuat);
+use super::messages::{Header, Pose, Task};
+use super::world::carry_yaw;
+use crate::error::Error;
+use crate::map::Grid;
+use crate::route::{Piece, Report, Thinned};
 
 #[derive(Clone, Debug)]
 pub struct Answer {
-    pub plan: Arc<Plan>,
+    pub task: Task,
     pub header: Header,
-    pub outcome: Result<Thinned, Error>,
+    pub outcome: Result<Arc<Thinned>, Error>,
+    /// From the plan's frame to the route's.
+    pub to_map: DAffine3,
     pub took: Duration,
 }
 
 impl Answer {
-    pub fn report(&self) -> Report {
-        Report::new(self.plan.positions.len(), &self.outcome, self.took)
+    pub fn route(&self) -> Option<&Thinned> {
+        self.outcome.as_deref().ok()
+    }
+
+    /// `grid` is the map on which to measure the least clearance.
+    pub fn report(&self, grid: Option<&Grid>) -> Report {
+        let plan = &self.task.plan;
+        let (poses, options) = (plan.skipped + plan.positions.len(), &self.task.options);
+        let mut report = Report::new(poses, self.outcome.as_deref(), options, grid, self.took);
+        report.kept.iter_mut().for_each(|pose| *pose += plan.skipped);
+        for piece in &mut report.pieces {
+            let (position, yaw) = self.in_plan_frame(piece.start, piece.plan_index);
+            *piece =
+                Piece { start: (position.x, position.y, yaw), plan_index: piece.plan_index + plan.skipped, ..*piece };
+        }
+        report
     }
 
     /// None for a refusal.
     pub fn waypoints(&self) -> Vec<Pose> {
-        self.facing_ahead(&self.kept_positions())
+        self.route().map_or(vec![], |route| self.poses(route, (0..route.kept.len()).map(|waypoint| (waypoint, 0.0))))
     }
 
     /// None for a refusal.
     pub fn dense(&self) -> Vec<Pose> {
-        self.outcome.as_ref().map_or(vec![], |thinned| self.facing_ahead(&thinned.resample(&self.kept_positions())))
+        self.route().map_or(vec![], |route| self.poses(route, route.dense_places().into_iter()))
     }
 
-    fn kept_positions(&self) -> Vec<DVec3> {
-        self.outcome.iter().flat_map(|thinned| &thinned.kept).map(|&pose| self.plan.positions[pose]).collect()
+    /// Takes each pose as the waypoint before it, and the fraction of the way to the next.
+    fn poses(&self, route: &Thinned, places: impl Iterator<Item = (usize, f64)>) -> Vec<Pose> {
+        let waypoints = route.waypoints().into_iter().zip(&route.kept);
+        let waypoints: Vec<_> = waypoints.map(|(waypoint, &pose)| self.in_plan_frame(waypoint, pose)).collect();
+        let arrival = route.legs().iter().rposition(|leg| leg.length != 0.0).map_or(0, |leg| leg + 1);
+        let pose = |(number, fraction): (usize, f64)| {
+            let (start, yaw) = waypoints[number];
+            if number >= arrival && fraction == 0.0 {
+                return (start, self.task.plan.goal_orientation);
+            }
+            // Halved, so that heights of opposite sign cannot overflow.
+            let on_chord = (start / 2.0 + (waypoints[number + 1].0 / 2.0 - start / 2.0) * fraction) * 2.0;
+            let (position, yaw) = match route.legs()[number] {
+                _ if number >= arrival => return (on_chord, self.task.plan.goal_orientation),
+                _ if fraction == 0.0 => (start, yaw),
+                Piece { turn: 0.0, .. } => (on_chord, yaw),
+                arc => self.in_plan_frame(arc.at(fraction), arc.plan_index),
+            };
+            (position, DQuat::from_rotation_z(yaw))
+        };
+        places.map(pose).collect()
     }
 
-    /// Each pose faces the next. One that has nowhere to go faces as the next does, and the last as the goal.
-    fn facing_ahead(&self, positions: &[DVec3]) -> Vec<Pose> {
-        let mut poses: Vec<_> = positions.iter().map(|&position| (position, self.plan.goal_orientation)).collect();
-        for pose in (1..poses.len()).rev() {
-            let step = (positions[pose] - positions[pose - 1]).truncate();
-            poses[pose - 1].1 =
-                if step.length() > 0.0 { DQuat::from_rotation_z(step.to_angle()) } else { poses[pose].1 };
-        }
-        poses
+    /// A position beside the route, in the plan's frame.
+    pub fn place(&self, (x, y): (f64, f64)) -> DVec3 {
+        let height = self.task.plan.positions[0].z;
+        on_the_ground(self.to_map, height).inverse().transform_point2(DVec2::new(x, y)).extend(height)
     }
+
+    /// A place on the route, at the height of the pose that it stands for. That pose itself comes back unchanged.
+    fn in_plan_frame(&self, (x, y, yaw): (f64, f64, f64), pose: usize) -> (DVec3, f64) {
+        let own = self.task.plan.positions[pose];
+        let offset = DVec2::new(x, y) - self.to_map.transform_point3(own).truncate();
+        let offset = Some(on_the_ground(self.to_map, 0.0).matrix2.inverse() * offset).filter(|by| by.is_finite());
+        (own + offset.unwrap_or_default().extend(0.0), carry_yaw(self.to_map.inverse(), yaw))
+    }
+
+    /// What takes the route to the map, now that its plan's frame lies there by `to_map`. `None` if it has not moved.
+    pub(super) fn drift(&self, to_map: DAffine3) -> Option<DAffine2> {
+        let height = self.task.plan.positions[0].z;
+        (to_map != self.to_map).then(|| on_the_ground(to_map, height) * on_the_ground(self.to_map, height).inverse())
+    }
+}
+
+/// What a transform does to the x and y of positions at one height.
+pub fn on_the_ground(transform: DAffine3, height: f64) -> DAffine2 {
+    let matrix = DMat2::from_cols(transform.matrix3.x_axis.truncate(), transform.matrix3.y_axis.truncate());
+    DAffine2::from_mat2_translation(matrix, transform.transform_point3(DVec3::Z * height).truncate())
 }

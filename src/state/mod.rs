@@ -1,34 +1,46 @@
 //! What the node decides, as a state machine with no I/O, so that every order of events can be tested.
 //!
 //! It keeps one promise: what stands on `waypoints` comes from the newest plan and is allowed on the newest map.
+//!
+//! [`State::handle`] takes an event and [`State::review`] checks the route. Both are quick. Making a route can be
+//! slow, so that is handed out by [`State::take_work`] and comes back to [`State::finish`].
 
 mod answer;
-mod inputs;
+mod backlog;
+mod maps;
+mod messages;
+mod order;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod transforms;
-mod twins;
+mod work;
 mod world;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use answer::{Answer, Pose};
-pub use inputs::{Event, Header, Link, Map, Patch, Plan};
-pub use twins::Twins;
-pub use world::{Located, World};
+pub use answer::Answer;
+pub use backlog::Backlog;
+pub use messages::{
+    Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints, from_nav2_cost,
+};
+pub use world::{Job, World};
 
-use crate::thin::{recheck, thin_until};
-use crate::{Error, Options, Status, Thinned};
+use crate::error::{Error, Status};
+use crate::route::Progress;
+use order::Newest;
+use standing::Finding;
+use work::{Purpose, Queue, Work};
 
 /// A plan refused on arrival is tried again for this long, as its map or transform may only be running late.
 const RETRY_WINDOW: Duration = Duration::from_secs(2);
-/// A plan that is overtaken goes unanswered, but not for longer than this, or a fast planner would starve
-/// the controller.
-const LONGEST_SILENCE: Duration = Duration::from_secs(1);
+/// A route with a leg that is no longer allowed is replaced within this long, or else withdrawn.
+const LONGEST_DOUBT: Duration = Duration::from_millis(600);
+/// Seconds by which one publisher's plans can overtake each other.
+const PLAN_SLIP: f64 = 0.5;
 
-pub enum Output {
-    /// Publish the paths and the report.
+pub enum Publication {
+    /// The paths and the report.
     Everything(Answer),
     /// The paths stand as they are.
     ReportOnly(Answer),
@@ -41,14 +53,18 @@ enum Phase {
         since: Instant,
     },
     Standing,
+    /// It still stands, but only until a route is made to replace it.
+    InDoubt {
+        since: Instant,
+    },
     /// Nothing but a new plan will start the robot again.
     Withdrawn,
 }
 
 struct Current {
     phase: Phase,
-    options: Options,
     answer: Answer,
+    progress: Progress,
 }
 
 #[derive(Default)]
@@ -56,8 +72,12 @@ pub struct State {
     world: World,
     /// Whether the world has changed since the route was last checked.
     has_changed: bool,
+    newest_plan: Option<Newest>,
+    queue: Queue,
     current: Option<Current>,
-    unanswered_since: Option<Instant>,
+    robot_frame: String,
+    /// Whether the robot's place was known at the last review.
+    is_robot_found: bool,
 }
 
 impl State {
@@ -65,115 +85,186 @@ impl State {
         &self.world
     }
 
-    /// `overtaken` says whether a newer plan is waiting, in which case thinning stops early.
-    pub fn handle(&mut self, event: Event, now: Instant, overtaken: &dyn Fn() -> bool) -> Option<Output> {
-        if let Event::Plan(plan, options) = event {
-            return self.on_plan(Arc::new(plan), options, now, overtaken);
+    /// The metres left of the route in force, if the robot's place on it is known.
+    pub fn distance_left(&self) -> Option<f64> {
+        let current = self.in_force().filter(|_| self.is_robot_found)?;
+        Some(current.progress.distance_left(current.answer.route()?))
+    }
+
+    /// Whether the robot should be followed, but its transform is missing or stale.
+    pub fn has_lost_the_robot(&self) -> bool {
+        !self.robot_frame.is_empty() && !self.is_robot_found
+    }
+
+    /// Handles an event, and does all that follows from it before it returns.
+    pub fn settle(&mut self, event: Event, arrival: Arrival) -> Vec<Publication> {
+        let mut published = Vec::from_iter(self.handle(event, arrival).into_iter().chain(self.review(arrival.real)));
+        while let Some(work) = self.take_work(arrival.real) {
+            published.extend(self.finish(work.run(), arrival.real));
         }
-        self.note(event, now);
-        if !std::mem::take(&mut self.has_changed) {
+        published
+    }
+
+    pub fn handle(&mut self, event: Event, arrival: Arrival) -> Option<Publication> {
+        let has_changed = match event {
+            Event::Plan(task) => return self.on_plan(task, arrival),
+            Event::Map(stamp, map) => self.world.maps.set(stamp, map, arrival),
+            Event::Patch(patch) => self.world.maps.patch(patch, arrival),
+            Event::Transforms(links) => self.on_transforms(links, arrival),
+            Event::RobotFrame(frame) => std::mem::replace(&mut self.robot_frame, frame) != self.robot_frame,
+        };
+        self.has_changed |= has_changed;
+        self.queue.is_outdated |= has_changed;
+        None
+    }
+
+    fn on_plan(&mut self, task: Task, arrival: Arrival) -> Option<Publication> {
+        let stamp = task.plan.header.stamp;
+        if self.newest_plan.is_some_and(|newest| newest.overtook(stamp, arrival, PLAN_SLIP)) {
             return None;
         }
-        match self.world.map() {
-            Err(_) if self.world.awaits_first_map() => None,
-            Err(error) => self.on_invalid_map(error.clone(), now),
-            Ok(_) => self.on_change(now, overtaken),
-        }
-    }
-
-    /// Applies a change to the world, and leaves checking the route to the next change that is handled.
-    pub fn note(&mut self, change: Event, now: Instant) {
-        self.has_changed |= !matches!(change, Event::Transforms(_));
-        match change {
-            Event::Map(map) => self.world.set_map(map, now),
-            Event::Patch(patch) => self.world.patch(patch, now),
-            Event::Transforms(links) => {
-                let frame = self.current.as_ref().map_or("", |current| &current.answer.plan.header.frame);
-                self.has_changed |= self.world.update_transforms(&links, frame);
-            }
-            Event::Plan(..) => unreachable!("a plan is not a change to the world"),
-        }
-    }
-
-    fn on_plan(
-        &mut self,
-        plan: Arc<Plan>,
-        options: Options,
-        now: Instant,
-        overtaken: &dyn Fn() -> bool,
-    ) -> Option<Output> {
-        let answer = self.thin(plan, &options, overtaken);
-        let phase = match answer.outcome.as_ref().map(|thinned| thinned.status).map_err(Error::status) {
-            Ok(Status::TimedOut)
-                if overtaken() && now - *self.unanswered_since.get_or_insert(now) < LONGEST_SILENCE =>
-            {
-                // A route that stands must still be watched, but an older plan must not come to life.
-                self.current.take_if(|current| !matches!(current.phase, Phase::Standing));
-                return None;
-            }
-            Ok(_) => Phase::Standing,
-            Err(Status::NoMap) => Phase::AwaitingMap,
-            Err(_) => Phase::Refused { since: now },
+        self.newest_plan = Newest::new(stamp, arrival);
+        // An older plan must not come to life, but a route that stands must still be watched.
+        self.current.take_if(|current| !matches!(current.phase, Phase::Standing | Phase::InDoubt { .. }));
+        let Some(fault) = task.plan.fault.clone() else {
+            self.queue.add(task, Purpose::New);
+            return None;
         };
-        self.unanswered_since = None;
-        self.current = Some(Current { phase, options, answer: answer.clone() });
-        Some(if matches!(phase, Phase::AwaitingMap) { Output::ReportOnly(answer) } else { Output::Everything(answer) })
+        self.queue.cancel();
+        self.publish(self.world.job(task).refuse(fault), Phase::Withdrawn)
     }
 
-    fn on_invalid_map(&mut self, error: Error, now: Instant) -> Option<Output> {
-        let (phase, options, plan) = match &self.current {
-            Some(current) if current.answer.outcome.as_ref() == Err(&error) => return None,
-            Some(current) => (current.phase, current.options.clone(), Arc::clone(&current.answer.plan)),
-            None => (Phase::Withdrawn, Options::default(), Arc::default()),
+    /// Returns whether that moved a plan or its via points on the map.
+    fn on_transforms(&mut self, links: Vec<Link>, arrival: Arrival) -> bool {
+        let tasks = || self.current.iter().map(|current| &current.answer.task).chain(self.queue.running());
+        let frames = || tasks().flat_map(|task| [&task.plan.header.frame, &task.via_points.frame]);
+        let places = |world: &World| frames().map(|frame| Some(world.to_map(frame)?.transform)).collect::<Vec<_>>();
+        let before = places(&self.world);
+        links.into_iter().for_each(|link| self.world.transforms.update(link, arrival));
+        let has_moved = places(&self.world) != before;
+        self.follow_robot(arrival.real);
+        has_moved
+    }
+
+    fn follow_robot(&mut self, now: Instant) -> Option<(glam::DAffine3, Progress)> {
+        let (robot, current) = (standing::robot_pose(&self.world, &self.robot_frame, now)?, self.current.as_mut()?);
+        standing::follow(&current.answer, &mut current.progress, &self.world, robot);
+        Some((robot, current.progress))
+    }
+
+    /// Checks the route against what has changed. Call it after events, and now and then without any.
+    pub fn review(&mut self, now: Instant) -> Option<Publication> {
+        let is_found = standing::robot_pose(&self.world, &self.robot_frame, now).is_some();
+        let is_newly_lost = std::mem::replace(&mut self.is_robot_found, is_found) && !is_found;
+        let has_changed = std::mem::take(&mut self.has_changed);
+        if let Some(error) = self.world.maps.get().err().filter(|_| has_changed).cloned() {
+            return self.on_invalid_map(error, now);
+        }
+        let Current { phase, answer, .. } = self.current.as_ref()?;
+        match *phase {
+            Phase::InDoubt { since } if now - since > LONGEST_DOUBT => {
+                let message = "the map has changed under the route, and no other was made in time. Plan again";
+                return self.withdraw(Error::new(Status::Blocked, message));
+            }
+            Phase::Standing if has_changed || is_newly_lost => return self.check_standing(now),
+            Phase::AwaitingMap if has_changed => self.queue.add(answer.task.clone(), Purpose::Retry),
+            Phase::Refused { since } if has_changed && now - since <= RETRY_WINDOW => {
+                self.queue.add(answer.task.clone(), Purpose::Retry);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn check_standing(&mut self, now: Instant) -> Option<Publication> {
+        let (robot, current) = (self.follow_robot(now), self.current.as_mut()?);
+        match standing::check(&current.answer, &self.world, robot) {
+            Finding::Refused(error) => self.withdraw(error),
+            Finding::Remake(task) => {
+                current.phase = Phase::InDoubt { since: now };
+                self.queue.add(task, Purpose::Remake);
+                None
+            }
+            Finding::Holds(answer) => {
+                let before = std::mem::replace(&mut current.answer, answer.clone());
+                let (old, new) = before.route().zip(answer.route())?;
+                if !old.has_the_gaps_of(new) {
+                    return Some(Publication::Everything(answer));
+                }
+                (old.tight_legs != new.tight_legs).then_some(Publication::ReportOnly(answer))
+            }
+        }
+    }
+
+    fn on_invalid_map(&mut self, error: Error, now: Instant) -> Option<Publication> {
+        let (phase, task) = match &self.current {
+            _ if self.world.maps.awaits_first() => return None,
+            None if self.queue.has_new_plan() => return None,
+            None => (Phase::Withdrawn, Task::default()),
+            Some(current) if current.answer.outcome.as_ref().err() == Some(&error) => return None,
+            Some(current) => (current.phase, current.answer.task.clone()),
         };
         let phase = match phase {
             Phase::AwaitingMap => Phase::Refused { since: now },
-            Phase::Standing => Phase::Withdrawn,
+            Phase::Standing | Phase::InDoubt { .. } => return self.withdraw(error),
             unchanged => unchanged,
         };
-        let answer = Answer { header: self.world.header_for(&plan), plan, outcome: Err(error), took: Duration::ZERO };
-        self.current = Some(Current { phase, options, answer: answer.clone() });
-        Some(Output::Everything(answer))
+        self.publish(self.world.job(task).refuse(error), phase)
     }
 
-    fn on_change(&mut self, now: Instant, overtaken: &dyn Fn() -> bool) -> Option<Output> {
-        let Current { phase, options, answer: previous } = self.current.as_ref()?;
-        let thin_again = || self.thin(Arc::clone(&previous.plan), options, overtaken);
-        let (answer, if_refused) = match (*phase, &previous.outcome) {
-            (Phase::AwaitingMap, _) => (thin_again(), Phase::Refused { since: now }),
-            (Phase::Refused { since }, _) if now - since <= RETRY_WINDOW => (thin_again(), *phase),
-            (Phase::Standing, Ok(standing)) => {
-                let answer = self.answer(Arc::clone(&previous.plan), |located| {
-                    let rechecked = recheck(&located.grid, &located.positions, options, standing)?;
-                    rechecked.map_or_else(|| thin_until(&located.grid, &located.positions, options, overtaken), Ok)
-                });
-                (answer, Phase::Withdrawn)
+    /// Ends the route in force, if there is one.
+    pub fn withdraw(&mut self, error: Error) -> Option<Publication> {
+        let answer = Answer { outcome: Err(error), ..self.in_force()?.answer.clone() };
+        self.queue.cancel_remake();
+        self.publish(answer, Phase::Withdrawn)
+    }
+
+    /// The route to make next, unless one is being made already.
+    pub fn take_work(&mut self, now: Instant) -> Option<Work> {
+        self.queue.take(&self.world, now)
+    }
+
+    /// Takes back the outcome of [`Self::take_work`].
+    pub fn finish(&mut self, mut answer: Answer, now: Instant) -> Option<Publication> {
+        let purpose = self.queue.finish(&answer, now)?;
+        if self.queue.is_outdated && answer.outcome.is_ok() {
+            match standing::check(&answer, &self.world, None) {
+                Finding::Holds(checked) => answer = Answer { took: answer.took, ..checked },
+                Finding::Refused(error) => answer.outcome = Err(error),
+                Finding::Remake(task) => {
+                    self.queue.add_again(task, purpose);
+                    return None;
+                }
             }
-            _ => return None,
+        }
+        let before = self.current.as_ref().filter(|_| purpose == Purpose::Retry);
+        let phase = match (&answer.outcome, before.map(|current| current.phase)) {
+            (Ok(_), _) => Phase::Standing,
+            (Err(_), _) if purpose == Purpose::Remake => Phase::Withdrawn,
+            (Err(error), _) if error.status() == Status::NoMap => Phase::AwaitingMap,
+            (Err(_), Some(phase @ Phase::Refused { .. })) => phase,
+            (Err(_), _) => Phase::Refused { since: now },
         };
-
-        let output = match (&previous.outcome, &answer.outcome) {
-            // Lengths are left out, as a jittering transform would change their last digits every time.
-            (Ok(old), Ok(new)) if old.kept == new.kept && previous.header == answer.header => {
-                (old.tight_legs != new.tight_legs).then(|| Output::ReportOnly(answer.clone()))
-            }
-            (Err(old), Err(new)) if old.status() != Status::NoMap => {
-                (old != new).then(|| Output::ReportOnly(answer.clone()))
-            }
-            _ => Some(Output::Everything(answer.clone())),
+        // The map that came meanwhile may be the one that this plan needs.
+        self.has_changed |= self.queue.is_outdated && answer.outcome.is_err();
+        let refused_before = before.and_then(|current| current.answer.outcome.clone().err());
+        let is_repeat = refused_before.is_some() && refused_before.as_ref() == answer.outcome.as_ref().err();
+        let has_no_paths = match phase {
+            Phase::AwaitingMap => true,
+            _ => answer.outcome.is_err() && refused_before.is_some_and(|error| error.status() != Status::NoMap),
         };
-        let phase = if answer.outcome.is_ok() { Phase::Standing } else { if_refused };
-        self.current = Some(Current { phase, options: options.clone(), answer });
-        output
+        let published = self.publish(answer.clone(), phase).filter(|_| !is_repeat);
+        self.follow_robot(now);
+        published.map(|everything| if has_no_paths { Publication::ReportOnly(answer) } else { everything })
     }
 
-    fn thin(&self, plan: Arc<Plan>, options: &Options, overtaken: &dyn Fn() -> bool) -> Answer {
-        self.answer(plan, |located| thin_until(&located.grid, &located.positions, options, overtaken))
+    #[expect(clippy::unnecessary_wraps, reason = "every caller returns it as it is")]
+    fn publish(&mut self, answer: Answer, phase: Phase) -> Option<Publication> {
+        self.current = Some(Current { phase, answer: answer.clone(), progress: Progress::default() });
+        Some(Publication::Everything(answer))
     }
 
-    fn answer(&self, plan: Arc<Plan>, decide: impl FnOnce(Located) -> Result<Thinned, Error>) -> Answer {
-        let started = Instant::now();
-        let outcome = self.world.locate(&plan).and_then(decide);
-        Answer { header: self.world.header_for(&plan), plan, outcome, took: started.elapsed() }
+    fn in_force(&self) -> Option<&Current> {
+        self.current.as_ref().filter(|current| matches!(current.phase, Phase::Standing | Phase::InDoubt { .. }))
     }
 }

@@ -1,40 +1,104 @@
-//! The latest transform between each frame and its parent. No history is kept, so a clock that jumps back
-//! (a bag that loops, a simulator that restarts) needs no special care.
+//! The latest transform between each frame and its parent.
 
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
 use glam::DAffine3;
 
-use super::inputs::{Link, plain_frame};
+use super::messages::{Arrival, Link, Stamp, plain_frame};
+use super::order::Newest;
+
+pub const MOST_FRAMES: usize = 1000;
+/// How long a transform that is not static says where the robot is.
+const FRESH_FOR: Duration = Duration::from_secs(1);
+/// A stamp that is more seconds than this behind the node's time is from another clock, and says nothing of its age.
+const OTHER_CLOCK: f64 = 3600.0;
+
+struct Frame {
+    link: Link,
+    arrival: Arrival,
+    /// The stamp of the last transform that was dropped as older than this one.
+    dropped: Option<Stamp>,
+}
+
+/// What takes positions in one frame to another.
+#[derive(Clone, Copy)]
+pub struct Chain {
+    pub transform: DAffine3,
+    /// `None` if all of it is static.
+    pub fresh_until: Option<Instant>,
+}
 
 #[derive(Default)]
-pub struct Transforms(HashMap<String, (String, DAffine3)>);
+pub struct Transforms {
+    frames: HashMap<String, Frame>,
+    /// When a frame was last forgotten to make room for another.
+    pub overflowed: Option<Instant>,
+}
 
 impl Transforms {
-    pub fn update(&mut self, link: &Link) {
-        let child = plain_frame(&link.child);
-        match link.transform {
-            Some(transform) => self.0.insert(child.to_owned(), (plain_frame(&link.parent).to_owned(), transform)),
-            // The previous one is known to be out of date, and using it would be a guess.
-            None => self.0.remove(child),
-        };
+    pub fn update(&mut self, link: Link, arrival: Arrival) {
+        if let Some(frame) = self.frames.get_mut(&link.child) {
+            if !frame.outlives(&link, arrival) {
+                *frame = Frame { link, arrival, dropped: None };
+            }
+            return;
+        }
+        if self.frames.len() == MOST_FRAMES {
+            // A static transform is never sent again, so those go last.
+            let idlest = self.frames.values().min_by_key(|frame| (frame.link.stamp.is_none(), frame.arrival.real));
+            self.frames.remove(&idlest.map(|frame| frame.link.child.clone()).unwrap_or_default());
+            self.overflowed = Some(arrival.real);
+        }
+        self.frames.insert(link.child.clone(), Frame { link, arrival, dropped: None });
     }
 
-    /// What takes positions in frame `from` to frame `to`.
-    pub fn between(&self, from: &str, to: &str) -> Option<DAffine3> {
-        let above_target: Vec<_> = self.ancestors(plain_frame(to)).collect();
-        self.ancestors(plain_frame(from)).find_map(|(frame, from_source)| {
-            let (_, from_target) = above_target.iter().find(|(other, _)| *other == frame)?;
-            Some(from_target.inverse() * from_source)
+    pub fn between(&self, from: &str, to: &str) -> Option<Chain> {
+        let above_target: HashMap<_, _> = self.ancestors(plain_frame(to)).collect();
+        self.ancestors(plain_frame(from)).find_map(|(frame, source)| {
+            let target = above_target.get(frame)?;
+            Some(source.then(target.transform.inverse(), target.fresh_until))
         })
     }
 
     /// A frame and those above it, each with what takes the frame's positions there.
-    fn ancestors<'a>(&'a self, frame: &'a str) -> impl Iterator<Item = (&'a str, DAffine3)> {
-        let parent = |&(frame, so_far): &(&str, DAffine3)| {
-            self.0.get(frame).map(|(parent, transform)| (parent.as_str(), *transform * so_far))
+    fn ancestors<'a>(&'a self, frame: &'a str) -> impl Iterator<Item = (&'a str, Chain)> {
+        let parent = |&(name, so_far): &(&str, Chain)| {
+            let frame = self.frames.get(name)?;
+            Some((frame.link.parent.as_str(), so_far.then(frame.link.transform, frame.fresh_until())))
         };
         // A misconfigured tree can hold a loop.
-        std::iter::successors(Some((frame, DAffine3::IDENTITY)), parent).take(self.0.len() + 1)
+        let mut seen = std::collections::HashSet::new();
+        std::iter::successors(Some((frame, Chain::NONE)), parent).take_while(move |&(name, _)| seen.insert(name))
+    }
+}
+
+impl Chain {
+    pub const NONE: Self = Self { transform: DAffine3::IDENTITY, fresh_until: None };
+
+    fn then(self, transform: DAffine3, fresh_until: Option<Instant>) -> Self {
+        Self {
+            transform: transform * self.transform,
+            fresh_until: self.fresh_until.into_iter().chain(fresh_until).min(),
+        }
+    }
+}
+
+impl Frame {
+    /// One stray transform with an older stamp never wins. A rising series does, once the newer ones have stopped:
+    /// that is a clock which has jumped back.
+    fn outlives(&mut self, link: &Link, arrival: Arrival) -> bool {
+        let newest = self.link.stamp.and_then(|stamp| Newest::new(stamp, self.arrival));
+        newest.zip(link.stamp).is_some_and(|(newest, stamp)| {
+            let is_rising = self.dropped.replace(stamp).is_some_and(|before| before < stamp);
+            let has_stopped = arrival.real.saturating_duration_since(self.arrival.real) > FRESH_FOR;
+            newest.is_after(stamp, arrival) && !(is_rising && has_stopped)
+        })
+    }
+
+    fn fresh_until(&self) -> Option<Instant> {
+        let age = Some(self.arrival.age_of(self.link.stamp?)).filter(|age| (0.0..OTHER_CLOCK).contains(age));
+        let age = age.filter(|_| self.link.stamp != Some((0, 0))).unwrap_or(0.0);
+        Some(self.arrival.real + FRESH_FOR.saturating_sub(Duration::from_secs_f64(age)))
     }
 }

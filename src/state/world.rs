@@ -1,135 +1,129 @@
-//! The newest map and transforms.
+//! The newest map and transforms, and where a plan lies in them.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec2, DVec3};
 
-use super::inputs::{Header, Link, Map, Patch, Plan};
-use super::transforms::Transforms;
-use crate::thin::check_count;
-use crate::{Error, Grid, Status};
+use super::answer::Answer;
+use super::maps::Maps;
+use super::messages::{Header, Map, Task};
+use super::transforms::{Chain, Transforms};
+use crate::error::{Error, Status};
+use crate::geometry::{angle_of, direction};
+use crate::map::Grid;
+use crate::pipeline::make_route;
+use crate::request::{Options, Request};
 
-/// How many patches, and how many of their cells, are kept in case they overtook a map.
-const RECENT_PATCHES: usize = 64;
-const RECENT_CELLS: usize = 1 << 24;
-
+#[derive(Default)]
 pub struct World {
-    map: Result<Map, Error>,
-    /// The stamp of the last valid map.
-    map_stamp: (i32, u32),
-    recent_patches: VecDeque<(Patch, Instant)>,
-    transforms: Transforms,
+    pub maps: Maps,
+    pub transforms: Transforms,
 }
 
-/// A plan's positions in the map's frame, with that map.
+/// A plan in a map's frame, with that map.
 pub struct Located {
     pub grid: Arc<Grid>,
-    pub positions: Vec<(f64, f64)>,
+    pub to_map: DAffine3,
+    positions: Vec<(f64, f64)>,
+    headings: Vec<f64>,
+    via_points: Vec<(f64, f64)>,
+    skipped: usize,
 }
 
-impl Default for World {
-    fn default() -> Self {
-        let no_map = Error::new(Status::NoMap, "no map has arrived yet");
-        Self { map: Err(no_map), map_stamp: (0, 0), recent_patches: VecDeque::new(), transforms: Transforms::default() }
-    }
+/// All that it takes to answer a plan, so that the work can be done away from the state.
+pub struct Job {
+    task: Task,
+    header: Header,
+    located: Result<Located, Error>,
 }
 
 impl World {
-    pub fn map(&self) -> Result<&Map, &Error> {
-        self.map.as_ref()
+    pub fn to_map(&self, frame: &str) -> Option<Chain> {
+        self.chain(frame, self.maps.get().ok()?)
     }
 
-    pub fn awaits_first_map(&self) -> bool {
-        self.map().is_err_and(|error| error.status() == Status::NoMap)
+    fn chain(&self, frame: &str, map: &Map) -> Option<Chain> {
+        if map.is_in(frame) { Some(Chain::NONE) } else { self.transforms.between(frame, &map.frame) }
     }
 
-    /// Maps and patches come on different topics, so a small patch can overtake the large map that it follows.
-    /// Their stamps show that, and it is then applied again.
-    pub fn set_map(&mut self, map: Result<Map, Error>, now: Instant) {
-        let (is_first, previous) = (self.awaits_first_map(), self.map_stamp);
-        let stamp = map.as_ref().map_or(previous, |map| map.header.stamp);
-        (self.map, self.map_stamp) = (map, stamp);
-        for (patch, arrived) in std::mem::take(&mut self.recent_patches) {
-            let follows_map = if is_first {
-                // Humble stamps patches with zero, which says nothing of their age.
-                patch.header.stamp >= stamp || patch.header.stamp == (0, 0)
-            } else {
-                // A patch from long ago has a later stamp only because its sender's clock is wrong.
-                patch.header.stamp > stamp && stamp > previous && now - arrived <= super::RETRY_WINDOW
+    pub fn job(&self, task: Task) -> Job {
+        self.job_on(self.maps.get(), task)
+    }
+
+    /// The same, on a map that came another way.
+    pub fn job_on(&self, map: Result<&Map, &Error>, task: Task) -> Job {
+        let mut header = task.plan.header.clone();
+        if let Some(map) = map.ok().filter(|_| header.frame.is_empty()) {
+            header.frame.clone_from(&map.frame);
+        }
+        Job { located: self.locate(map, &task), header, task }
+    }
+
+    pub fn locate(&self, map: Result<&Map, &Error>, Task { plan, via_points, .. }: &Task) -> Result<Located, Error> {
+        plan.fault.clone().map_or(Ok(()), Err)?;
+        let map = map.map_err(Error::clone)?;
+        let transform = |whose: &str, frame: &str| {
+            let message = || {
+                format!(
+                    "no transform links {whose} frame {frame:?} to the map's frame {:?}. \
+                     Publish one on /tf or /tf_static, or plan in the map's frame",
+                    map.frame
+                )
             };
-            if follows_map {
-                self.apply(&patch);
-            }
-        }
-    }
-
-    pub fn patch(&mut self, patch: Patch, now: Instant) {
-        self.apply(&patch);
-        let recent = &mut self.recent_patches;
-        recent.push_back((patch, now));
-        while recent.len() > RECENT_PATCHES
-            || recent.iter().map(|kept| kept.0.values.len()).sum::<usize>() > RECENT_CELLS
-        {
-            recent.pop_front();
-        }
-    }
-
-    fn apply(&mut self, patch: &Patch) {
-        if let Ok(Err(misfit)) = self.map.as_mut().map(|map| map.apply(patch)) {
-            self.map = Err(Error::new(Status::InvalidMap, format!("{misfit}. Publish the whole map again")));
-        }
-    }
-
-    /// Returns whether that moved a frame relative to the map.
-    pub fn update_transforms(&mut self, links: &[Link], watched: &str) -> bool {
-        let before = self.transform(watched);
-        for link in links {
-            self.transforms.update(link);
-        }
-        self.transform(watched) != before
-    }
-
-    fn transform(&self, frame: &str) -> Option<DAffine3> {
-        let map = self.map().ok()?;
-        if map.is_in(frame) { Some(DAffine3::IDENTITY) } else { self.transforms.between(frame, map.frame()) }
-    }
-
-    /// The header for an answer: the plan's, with an empty frame taken as the map's.
-    pub fn header_for(&self, plan: &Plan) -> Header {
-        match self.map() {
-            Ok(map) if plan.header.frame.is_empty() => Header { frame: map.frame().to_owned(), ..plan.header },
-            _ => plan.header.clone(),
-        }
-    }
-
-    pub fn locate(&self, plan: &Plan) -> Result<Located, Error> {
-        check_count(plan.positions.len())?;
-        let not_finite = |pose: usize, part: String| {
-            let message = format!("pose {pose} is not finite: its {part}. Check the planner");
-            Err(Error::new(Status::InvalidPlan, message).at_index(pose))
+            self.chain(frame, map)
+                .map(|chain| chain.transform)
+                .ok_or_else(|| Error::new(Status::NoTransform, message()))
         };
-        if let Some(pose) = plan.positions.iter().position(|position| !position.is_finite()) {
-            return not_finite(pose, format!("position is {:?}", plan.positions[pose].to_array()));
-        }
-        if !plan.goal_orientation.is_finite() {
-            return not_finite(
-                plan.positions.len() - 1,
-                format!("orientation is {:?}", plan.goal_orientation.to_array()),
-            );
-        }
+        let carry = |transform: DAffine3, positions: &[DVec3]| {
+            positions.iter().map(|&position| transform.transform_point3(position).truncate().into()).collect()
+        };
+        let to_map = transform("the plan's", &plan.header.frame)?;
+        let has_own_frame = !via_points.frame.is_empty() && !via_points.positions.is_empty();
+        let via_to_map = if has_own_frame { transform("the via points'", &via_points.frame)? } else { to_map };
+        Ok(Located {
+            grid: Arc::clone(&map.grid),
+            to_map,
+            positions: carry(to_map, &plan.positions),
+            headings: plan.yaws.iter().map(|&yaw| carry_yaw(to_map, yaw)).collect(),
+            via_points: carry(via_to_map, &via_points.positions),
+            skipped: plan.skipped,
+        })
+    }
+}
 
-        let map = self.map().map_err(Error::clone)?;
-        let transform = self.transform(&plan.header.frame).ok_or_else(|| {
-            let (from, to) = (&plan.header.frame, map.frame());
-            let message = format!(
-                "no transform links the plan's frame {from:?} to the map's frame {to:?}. \
-                 Publish one on /tf or /tf_static, or plan in the map's frame"
-            );
-            Error::new(Status::NoTransform, message)
-        })?;
-        let positions = plan.positions.iter().map(|&position| transform.transform_point3(position).truncate().into());
-        Ok(Located { grid: Arc::clone(&map.grid), positions: positions.collect() })
+pub fn carry_yaw(transform: DAffine3, yaw: f64) -> f64 {
+    if transform.matrix3 == DAffine3::IDENTITY.matrix3 {
+        return yaw;
+    }
+    let heading: DVec2 = transform.transform_vector3(direction(yaw).extend(0.0)).truncate();
+    angle_of(heading)
+}
+
+impl Located {
+    pub fn request<'a>(&'a self, options: &'a Options) -> Request<'a> {
+        Request {
+            headings: &self.headings,
+            via_points: &self.via_points,
+            // A plan that is made again starts beyond the points already visited.
+            skip_missed_via_points: true,
+            first_index: self.skipped,
+            ..Request::new(&self.positions, options)
+        }
+    }
+}
+
+impl Job {
+    pub fn run(self, interrupted: &dyn Fn() -> bool) -> Answer {
+        let (Self { task, header, located }, started) = (self, Instant::now());
+        let to_map = located.as_ref().map_or(DAffine3::IDENTITY, |located| located.to_map);
+        let outcome = located
+            .and_then(|located| make_route(&located.grid, &Request { interrupted, ..located.request(&task.options) }));
+        Answer { task, header, outcome: outcome.map(Arc::new), to_map, took: started.elapsed() }
+    }
+
+    pub fn refuse(self, error: Error) -> Answer {
+        let Self { task, header, .. } = self;
+        Answer { task, header, outcome: Err(error), to_map: DAffine3::IDENTITY, took: Duration::ZERO }
     }
 }

@@ -2,16 +2,18 @@
 
 use glam::IVec2;
 
-use super::route::check_count;
-use super::{Budget, farthest};
-use crate::map::{Blocking, Index, to_xy};
-use crate::sight::{CellRule, Trail};
-use crate::{Error, Grid, Options, Status};
+use super::farthest::farthest;
+use super::scan::Scan;
+use super::sieve::CellSieve;
+use crate::error::{Error, Status};
+use crate::geometry::Trail;
+use crate::map::{Grid, Index, to_xy};
+use crate::request::{Budget, Options, check_count};
 
 /// Thins a route of `(row, col)` cells, each touching the next by a side or a corner.
 ///
 /// From each kept cell it goes to the farthest later one whose cell line holds no blocked cell. The robot
-/// is taken as a point and costs are ignored; [`thin`](crate::thin) has the whole rule.
+/// is taken as a point and costs are ignored; [`thin`](crate::thin()) has the whole rule.
 ///
 /// ```
 /// let grid: lawnpath::Grid = "...\n.#.\n...".parse()?;
@@ -25,10 +27,11 @@ use crate::{Error, Grid, Options, Status};
 /// not a neighbour. The error names the index.
 pub fn shortcut(grid: &Grid, route: &[(usize, usize)]) -> Result<Vec<(usize, usize)>, Error> {
     check_count(route.len())?;
-    let index = grid.index(Blocking::of(&Options::default()));
+    let index = grid.index(Options::default().thresholds().blocking());
     let cells = checked_cells(grid, &index, route)?;
-    let mut rule = CellRule { index: &index, cells: &cells };
-    let kept = farthest(&mut rule, &Trail::new(&cells, grid.size()), cells.len() - 1, &Budget::unlimited());
+    let (trail, budget) = (Trail::new(&cells, grid.size()), Budget::unlimited());
+    let mut sieve = CellSieve { index: &index, cells: &cells };
+    let kept = farthest(&mut Scan::new(&mut sieve, &trail, &budget), std::iter::once(cells.len() - 1));
     Ok(kept.into_iter().map(|pose| route[pose]).collect())
 }
 

@@ -1,17 +1,21 @@
 //! From each waypoint, go to the farthest pose that an allowed leg reaches.
 
-use super::Budget;
-use crate::sight::{Rule, Scan, Trail};
+use super::scan::Scan;
+use super::sieve::Sieve;
 
-/// Once the budget is spent every further pose is kept, since a step is always allowed.
-pub fn farthest(rule: &mut impl Rule, trail: &Trail, last: usize, budget: &Budget) -> Vec<usize> {
-    let mut kept = Vec::with_capacity(16);
-    let (mut scan, mut from) = (Scan::new(rule, trail), 0);
-    while from < last && !budget.cut_short() {
-        kept.push(from);
-        scan.leave(from);
-        from = scan.next(from + 2, budget, |_| true).unwrap_or(from + 1);
+/// `stops` are the poses that must be kept, rising, and end with the goal. Once the budget is spent every further
+/// pose is kept, since a step is always allowed.
+pub fn farthest(scan: &mut Scan<impl Sieve>, stops: impl Iterator<Item = usize>) -> Vec<usize> {
+    let (mut kept, mut from) = (Vec::with_capacity(16), 0);
+    for stop in stops {
+        while from < stop && !scan.budget.cut_short() {
+            kept.push(from);
+            scan.leave(from, stop);
+            from = scan.next(from + 2, |_| true).unwrap_or(from + 1);
+        }
+        kept.extend(from..stop);
+        from = stop;
     }
-    kept.extend(from..=last);
+    kept.push(from);
     kept
 }

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::Budget;
-use crate::sight::{Rule, Scan, Trail};
+use super::scan::Scan;
+use super::sieve::Sieve;
 
 /// Lengths this close, in cells, are equal. Otherwise rounding would have equal routes tested over and over.
 const SAME_LENGTH: f64 = 1e-9;
@@ -22,16 +22,15 @@ impl Way {
     }
 }
 
-/// Improves on `known`, a valid choice of waypoints, or returns `None` if the budget runs out.
+/// Improves on `known`, a valid choice of waypoints that holds all the `stops`, or returns `None` if the budget runs out.
 ///
 /// Legs only go forward, so the best way to a pose is settled once every earlier pose has been left from.
 /// A leg is judged only if it would improve a way.
 pub fn fewest(
-    rule: &mut impl Rule,
-    trail: &Trail,
+    scan: &mut Scan<impl Sieve>,
     points: &[DVec2],
     known: &[usize],
-    budget: &Budget,
+    mut stops: impl Iterator<Item = usize>,
 ) -> Option<Vec<usize>> {
     let last = points.len() - 1;
     let extended = |way: Way, from: usize, to: usize| Way {
@@ -41,27 +40,33 @@ pub fn fewest(
     };
     let mut best = vec![Way { legs: usize::MAX, length: 0.0, previous: 0 }; points.len()];
     best[0].legs = 0;
-    for leg in known.windows(2) {
-        best[leg[1]] = extended(best[leg[0]], leg[0], leg[1]);
-    }
 
-    let mut scan = Scan::new(rule, trail);
+    let mut stop = 0;
     for from in 0..last {
+        while stop <= from {
+            stop = stops.next()?;
+            // The best way to the stop before may have improved since `known` was counted.
+            let onwards =
+                &known[known.partition_point(|&pose| pose < from)..known.partition_point(|&pose| pose <= stop)];
+            for leg in onwards.windows(2) {
+                best[leg[1]] = extended(best[leg[0]], leg[0], leg[1]);
+            }
+        }
         let here = best[from];
-        // Even one straight leg to the goal would be no better.
-        if here.legs == usize::MAX || !extended(here, from, last).beats(best[last]) {
+        // Even one straight leg to the stop would be no better.
+        if here.legs == usize::MAX || !extended(here, from, stop).beats(best[stop]) {
             continue;
         }
-        let nearest = if here.legs + 1 == best[last].legs { last } else { from + 1 };
+        let nearest = if here.legs + 1 == best[stop].legs { stop } else { from + 1 };
         let improves = |best: &[Way], to: usize| best[to].legs > here.legs && extended(here, from, to).beats(best[to]);
-        scan.leave(from);
-        while let Some(to) = scan.next(nearest.max(from + 2), budget, |to| improves(&best, to)) {
+        scan.leave(from, stop);
+        while let Some(to) = scan.next(nearest.max(from + 2), |to| improves(&best, to)) {
             best[to] = extended(here, from, to);
         }
         if improves(&best, from + 1) {
             best[from + 1] = extended(here, from, from + 1);
         }
-        if budget.cut_short() {
+        if scan.budget.cut_short() {
             return None;
         }
     }

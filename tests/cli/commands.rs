@@ -31,6 +31,8 @@ fn json_has_the_reports_fields() {
         "status": "ok", "message": "", "fault_index": -1, "input_poses": 3, "kept": [0, 2], "input_length": 2.0,
         "length": 2.0, "tight_legs": 0, "max_deviation": 0.0, "columns": ["row", "col"], "waypoints": [[0, 0], [0, 2]],
         "dense": [[0.5, 0.5], [1.5, 0.5], [2.5, 0.5]],
+        "pieces": [{"start": [0.5, 0.5, 0.0], "length": 2.0, "turn": 0.0, "plan_index": 0}], "sharp_turns": 0,
+        "least_clearance": 0.5, "turning": 0.0,
     });
     assert_eq!(answer, expected);
 }
@@ -115,7 +117,7 @@ fn pictures_keep_a_file_name_as_text_and_ring_the_fault() {
         desk.run(&command).assert_fails(1, "blocked");
     }
     let svg = std::fs::read_to_string(desk.0.join("out.svg")).unwrap();
-    assert!(svg.contains(">&lt;a&gt;&amp; .txt<") && svg.contains(" m</text>"));
+    assert!(svg.contains("&lt;a&gt;&amp; .txt") && svg.contains(" m\n</text>"));
     let png = image::open(desk.0.join("out.PNG")).unwrap().into_rgb8();
     for (what, colour) in [("ring", [0xe0, 0x10, 0x20]), ("bed", [92, 70, 52])] {
         assert!(png.pixels().any(|pixel| pixel.0 == colour), "{what}");
@@ -129,4 +131,34 @@ fn every_help_has_an_example() {
     for command in ["", "shortcut", "plan", "dispatch", "generate"] {
         assert!(Desk::new().run(&format!("lawnpath {command} --help")).stdout.contains("Example"));
     }
+}
+
+#[test]
+fn a_picture_never_overwrites_an_input() {
+    let desk = Desk::new();
+    image::GrayImage::from_pixel(5, 4, image::Luma([255])).save(desk.0.join("garden.png")).unwrap();
+    desk.write("garden.yaml", crate::metadata("garden.png", ""));
+    desk.write("plan.svg", "0,0\n1,0");
+    desk.run("ln -s garden.png link.png; ln garden.png twin.png");
+    let before = ["garden.png", "plan.svg"].map(|name| std::fs::read(desk.0.join(name)).unwrap());
+    for command in ["shortcut --route plan.svg", "plan --from 0,0 --to 1,0", "dispatch --from 0,0 --to 1,0"] {
+        for picture in ["garden.png", "./link.png", "twin.png"] {
+            desk.run(&format!("lawnpath {command} --map garden.yaml --picture {picture}")).assert_fails(2, "overwrite");
+        }
+    }
+    for route in ["plan.svg", "- < plan.svg"] {
+        desk.run(&format!("lawnpath shortcut --map garden.yaml --picture plan.svg --route {route}"))
+            .assert_fails(2, "overwrite");
+    }
+    assert_eq!(before, ["garden.png", "plan.svg"].map(|name| std::fs::read(desk.0.join(name)).unwrap()));
+}
+
+/// A second name for the old file shows whether it was written in place.
+#[test]
+fn a_picture_replaces_the_old_one_in_one_step() {
+    let desk = Desk::new();
+    desk.run(
+        "echo old > out.svg; ln out.svg before; lawnpath plan --map lawn.txt --from 0,0 --to 0,1 --picture out.svg",
+    );
+    assert_eq!(desk.run("cat before; head -c 4 out.svg").stdout, "old\n<svg");
 }

@@ -3,26 +3,7 @@
 use lawnpath::{Grid, Options, Status, thin};
 
 use crate::support::checker::length;
-
-type Xy = (usize, usize);
-
-fn lawn(width: usize, height: usize, marked: &[Xy], value: i8) -> Grid {
-    let mut grid = Grid::new(height, width, vec![0; width * height]).unwrap();
-    for &(x, y) in marked {
-        grid.patch((y, x), 1, 1, &[value]).unwrap();
-    }
-    grid
-}
-
-fn centres(grid: &Grid, cells: impl IntoIterator<Item = Xy>) -> Vec<(f64, f64)> {
-    cells.into_iter().map(|(x, y)| grid.centre((y, x))).collect()
-}
-
-fn with(change: impl FnOnce(&mut Options)) -> Options {
-    let mut options = Options::default();
-    change(&mut options);
-    options
-}
+use crate::support::lawn::{Xy, centres, lawn, with};
 
 /// Costs are ignored, so that only the geometry can forbid a leg.
 fn clearance(metres: f64) -> Options {

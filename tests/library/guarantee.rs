@@ -1,6 +1,8 @@
 //! `thin` against the brute-force checker, under every kind of setting.
 
-use lawnpath::{Status, Strategy, thin};
+use std::cell::Cell;
+
+use lawnpath::{Grid, Options, Request, Status, Strategy, make_route, thin};
 
 use crate::support::checker::{Checker, length};
 use crate::support::{maze, oracle, random::Random};
@@ -67,9 +69,8 @@ fn a_patched_grid_answers_as_a_new_one_does() {
     for seed in 0..500 {
         let mut random = Random::new(seed);
         let (target, route, options) = random.case(70, 150);
-        let (rows, cols, centre, size) = (target.rows(), target.cols(), target.centre((0, 0)), target.resolution());
-        let before = lawnpath::Grid::new(rows, cols, vec![random.pick(&[0, 100, 30]); rows * cols]).unwrap();
-        let mut grid = before.placed(size as f32, (centre.0 - size / 2.0, centre.1 - size / 2.0), 0.0).unwrap();
+        let (rows, cols, mut grid) = (target.rows(), target.cols(), target.clone());
+        grid.patch((0, 0), rows, cols, &vec![random.pick(&[0, 100, 30]); rows * cols]).unwrap();
         // This builds the index that the patches must keep up to date.
         let _ = thin(&grid, &route, &options);
         let split = random.below(cols);
@@ -87,7 +88,7 @@ fn a_spent_budget_still_gives_allowed_legs() {
     let (grid, cells) = maze::maze(3000, 1);
     let route: Vec<_> = cells.iter().map(|&cell| grid.centre(cell)).collect();
     for strategy in [Strategy::Farthest, Strategy::Fewest] {
-        let mut options = lawnpath::Options::default();
+        let mut options = Options::default();
         // This rounds to no time at all, so the outcome does not depend on the machine.
         (options.time_budget, options.strategy) = (1e-12, strategy);
         let thinned = thin(&grid, &route, &options).unwrap();
@@ -95,4 +96,68 @@ fn a_spent_budget_still_gives_allowed_legs() {
         assert_eq!(thinned.kept, (0..route.len()).collect::<Vec<_>>());
         assert!(thinned.warning().contains("time_budget"));
     }
+}
+
+#[test]
+fn a_search_that_is_stopped_at_any_moment_gives_allowed_legs() {
+    let mut stopped_midway = 0;
+    for seed in 0..600 {
+        let mut random = Random::new(seed);
+        let (grid, route, mut options) = random.case(50, 400);
+        options.strategy = random.pick(&[Strategy::Farthest, Strategy::Fewest]);
+        let looks_left = Cell::new(1 + random.below(4));
+        let interrupted = || looks_left.replace(looks_left.get().saturating_sub(1)) == 0;
+        let mut request = Request::new(&route, &options);
+        request.interrupted = &interrupted;
+        let Ok(thinned) = make_route(&grid, &request) else { continue };
+        let checker = Checker::new(&grid, &route, &options);
+        assert!(thinned.kept.windows(2).all(|leg| leg[0] < leg[1] && checker.allows(leg[0], leg[1])), "seed {seed}");
+        assert_eq!((thinned.kept[0], thinned.kept.last()), (0, Some(&(route.len() - 1))), "seed {seed}");
+        stopped_midway += usize::from(thinned.status == Status::TimedOut && thinned.kept.len() < route.len());
+    }
+    assert!(stopped_midway > 40, "{stopped_midway}");
+}
+
+/// The maps are wider than a costly pose's reach, and hold nothing but costs.
+#[test]
+fn costs_far_from_any_costly_pose_are_judged_as_brute_force_judges_them() {
+    for seed in 0..60 {
+        let mut random = Random::new(seed);
+        let mut grid = Grid::new(160, 160, vec![0; 160 * 160]).unwrap();
+        for _ in 0..14 {
+            let (rows, cols) = (1 + random.below(30), 1 + random.below(30));
+            let (corner, cost) = ((random.below(130), random.below(130)), random.pick(&[30, 60, 90]));
+            grid.patch(corner, rows, cols, &vec![cost; rows * cols]).unwrap();
+        }
+        let stops = [(); 4].map(|()| random.cell(&grid, |_| true));
+        let cells = stops.windows(2).flat_map(|ends| oracle::cell_line(ends[0], ends[1]));
+        let route: Vec<_> = cells.step_by(random.pick(&[1, 1, 3, 50])).map(|cell| grid.centre(cell)).collect();
+        let options = Options::default();
+        let (kept, checker) = (thin(&grid, &route, &options).unwrap().kept, Checker::new(&grid, &route, &options));
+        assert_eq!(kept, oracle::farthest(route.len(), |i, j| checker.allows(i, j)), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_pieces_join_the_waypoints_and_no_dense_pose_is_in_an_occupied_cell() {
+    let mut with_gaps = 0;
+    for seed in 0..3000 {
+        let (grid, plan, options) = Random::new(seed).case(22, 70);
+        let Ok(route) = thin(&grid, &plan, &options) else { continue };
+        let waypoints = route.waypoints();
+        assert!(waypoints.iter().map(|at| (at.0, at.1)).eq(route.kept.iter().map(|&pose| plan[pose])), "seed {seed}");
+        for pair in waypoints.windows(2).filter(|pair| (pair[0].0, pair[0].1) != (pair[1].0, pair[1].1)) {
+            let yaw = (pair[1].1 - pair[0].1).atan2(pair[1].0 - pair[0].0);
+            assert!((yaw - pair[0].2).cos() > 1.0 - 1e-12, "seed {seed}");
+        }
+        crate::support::pieces::assert_joined(&route.pieces, plan[0], plan[plan.len() - 1], seed);
+
+        let dense = route.dense(&plan);
+        let is_occupied = |at| grid.value(grid.cell_at(at).unwrap()).unwrap() >= options.occupied_threshold as i8;
+        assert!(dense.iter().all(|&at| !is_occupied(at) || plan.contains(&at)), "seed {seed}");
+        let steps = || dense.windows(2).map(|step| length(step[0], step[1]) / grid.resolution());
+        assert!(dense.len() >= 3 && steps().all(|cells| cells < 3.0), "seed {seed}");
+        with_gaps += usize::from(steps().any(|cells| cells > 1.0001));
+    }
+    assert!(with_gaps > 0);
 }

@@ -9,3 +9,4 @@ mod grids;
 mod guarantee;
 mod planning;
 mod public_data;
+mod warnings;

@@ -6,11 +6,13 @@ use lawnpath::{Grid, Options};
 
 use super::oracle::{Cell, cell_line};
 
-const SLACK: f64 = 0.001;
+pub const SLACK: f64 = 0.001;
+/// Rows and columns within which a costly pose excuses a cell.
+pub const NEAR: i64 = 40;
 
-type Point = (f64, f64);
+pub type Point = (f64, f64);
 /// A cell as `(x, y)`, which may be outside the map.
-type Square = (i64, i64);
+pub type Square = (i64, i64);
 
 pub struct Checker<'a> {
     grid: &'a Grid,
@@ -20,12 +22,8 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    /// Takes a grid that is not rotated.
     pub fn new(grid: &'a Grid, route: &[Point], options: &'a Options) -> Self {
-        let (size, centre) = (grid.resolution(), grid.centre((0, 0)));
-        let origin = (centre.0 - size / 2.0, centre.1 - size / 2.0);
-        let points = route.iter().map(|&(x, y)| ((x - origin.0) / size, (y - origin.1) / size)).collect();
-        Self { grid, options, points }
+        Self { grid, options, points: route.iter().map(|&position| to_cells(grid, position)).collect() }
     }
 
     pub fn allows(&self, i: usize, j: usize) -> bool {
@@ -73,11 +71,15 @@ impl<'a> Checker<'a> {
         let cost = |square| i64::from(self.value(square).unwrap().max(0));
         let line: Vec<_> = self.line(i, j).into_iter().map(cost).collect();
         let stretch: Vec<_> = (i..=j).map(|k| cost(square(self.cell(k)))).collect();
-        let highest = |costs: &[i64]| *costs.iter().max().unwrap() as f64;
         let mean = |costs: &[i64]| costs.iter().sum::<i64>() as f64 / costs.len() as f64;
-        let tolerance = f64::from(self.options.cost_tolerance) + 1e-11;
-        tolerance > 100.0
-            || highest(&line) <= highest(&stretch) + tolerance && mean(&line) <= mean(&stretch) + tolerance
+        let tolerance = i64::from(self.options.cost_tolerance);
+        let excuses = |k: usize, (x, y): Square| {
+            let pose = square(self.cell(k));
+            (pose.0 - x).abs().max((pose.1 - y).abs()) <= NEAR && cost((x, y)) <= cost(pose) + tolerance
+        };
+        let is_excused = |cell| cost(cell) <= tolerance || (i..=j).any(|k| excuses(k, cell));
+        tolerance == 100
+            || mean(&line) <= mean(&stretch) + tolerance as f64 + 1e-11 && self.line(i, j).into_iter().all(is_excused)
     }
 
     fn shape_allows(&self, i: usize, j: usize) -> bool {
@@ -126,17 +128,27 @@ impl<'a> Checker<'a> {
     }
 
     fn is_occupied(&self, square: Square) -> bool {
-        self.value(square).is_some_and(|value| value >= 100)
+        self.value(square).is_some_and(|value| value >= self.options.occupied_threshold as i8)
     }
 
     fn is_blocked(&self, square: Square) -> bool {
-        let Options { blocked_threshold, allow_unknown, .. } = *self.options;
+        let Options { blocked_threshold, occupied_threshold, allow_unknown, .. } = *self.options;
+        let blocked_threshold = blocked_threshold.min(occupied_threshold);
         self.value(square).is_none_or(|value| if value < 0 { !allow_unknown } else { value as u8 >= blocked_threshold })
     }
 
     fn in_cells(&self, metres: f64) -> f64 {
         metres / self.grid.resolution()
     }
+}
+
+/// A position in cells. The grid's corner and axes are read from the centres of two cells, so it may be rotated.
+pub fn to_cells(grid: &Grid, (x, y): Point) -> Point {
+    const FAR: usize = 1 << 20;
+    let (first, far, size) = (grid.centre((0, 0)), grid.centre((0, FAR)), grid.resolution());
+    let (cos, sin) = ((far.0 - first.0) / length(first, far), (far.1 - first.1) / length(first, far));
+    let (x, y) = ((x - first.0) / size, (y - first.1) / size);
+    (x * cos + y * sin + 0.5, y * cos - x * sin + 0.5)
 }
 
 fn square((row, col): Cell) -> Square {
@@ -147,14 +159,14 @@ pub fn length(a: Point, b: Point) -> f64 {
     ((a.0 - b.0).powi(2) + (a.1 - b.1).powi(2)).sqrt()
 }
 
-fn to_segment(p: Point, a: Point, b: Point) -> f64 {
+pub fn to_segment(p: Point, a: Point, b: Point) -> f64 {
     let (dx, dy) = (b.0 - a.0, b.1 - a.1);
     let share =
         if a == b { 0.0 } else { (((p.0 - a.0) * dx + (p.1 - a.1) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0) };
     length(p, (a.0 + share * dx, a.1 + share * dy))
 }
 
-fn between_segments(a: Point, b: Point, c: Point, d: Point) -> f64 {
+pub fn between_segments(a: Point, b: Point, c: Point, d: Point) -> f64 {
     let side = |from: Point, to: Point, p: Point| (to.0 - from.0) * (p.1 - from.1) - (to.1 - from.1) * (p.0 - from.0);
     if side(a, b, c) * side(a, b, d) < 0.0 && side(c, d, a) * side(c, d, b) < 0.0 {
         return 0.0;

@@ -3,6 +3,8 @@
 
 pub mod checker;
 pub mod data;
+pub mod lawn;
 pub mod maze;
 pub mod oracle;
+pub mod pieces;
 pub mod random;

@@ -81,8 +81,8 @@ impl Random {
     pub fn case(&mut self, largest_side: usize, longest: usize) -> (Grid, Vec<(f64, f64)>, Options) {
         let kinds: [&[i8]; 4] = [&[100], &[100, -1], &[100, 99, 60, 15], &[100, 127, 99, -1, 90, 50, 20, 5]];
         let (kinds, resolution) = (self.pick(&kinds), self.pick(&[1.0, 0.5, 0.05]));
-        let grid =
-            self.grid(largest_side, kinds).placed(resolution, self.pick(&[(0.0, 0.0), (-3.0, 8.0)]), 0.0).unwrap();
+        let (origin, yaw) = (self.pick(&[(0.0, 0.0), (-3.0, 8.0)]), self.pick(&[0.0, 0.0, 0.7, -2.4]));
+        let grid = self.grid(largest_side, kinds).placed(resolution, origin, yaw).unwrap();
         let size = grid.resolution();
 
         let passable = self.pick(&[0..=0, 0..=98, 0..=98, -1..=99].each_ref()).clone();
@@ -90,7 +90,8 @@ impl Random {
         let cells = self.walk(&grid, longest, |value| passable.contains(&value));
         let route = cells.iter().step_by(stride).map(|&cell| {
             let mut offset = || [0.0, -0.5, self.fraction() * 0.99 - 0.5, self.pick(&[-0.5, 0.0])][placing] * size;
-            (grid.centre(cell).0 + offset(), grid.centre(cell).1 + offset())
+            let ((x, y), (along, across), (sin, cos)) = (grid.centre(cell), (offset(), offset()), yaw.sin_cos());
+            (x + along * cos - across * sin, y + along * sin + across * cos)
         });
         let route = route.collect();
 
@@ -99,6 +100,7 @@ impl Random {
         options.min_clearance = self.pick(&[0.0, 0.0, 0.0, 0.0, 0.3, 1.0]) * options.clearance;
         options.max_deviation = self.pick(&[0.0, 0.0, 0.0, 0.4, 1.0, 3.0]) * size;
         options.blocked_threshold = self.pick(&[99, 99, 100, 50, 1]);
+        options.occupied_threshold = self.pick(&[100, 100, 100, 100, 60]);
         options.cost_tolerance = self.pick(&[10, 10, 0, 40, 100]);
         options.allow_unknown = self.below(3) == 0;
         (grid, route, options)

@@ -4,8 +4,7 @@ use base64::Engine;
 use glam::{DVec2, IVec2};
 use image::{ImageFormat, Rgb, RgbImage};
 
-use crate::Grid;
-use crate::map::OCCUPIED;
+use crate::map::{Grid, OCCUPIED, Thresholds};
 
 const LARGEST: DVec2 = DVec2::new(960.0, 720.0);
 
@@ -48,7 +47,7 @@ impl<'a> View<'a> {
     }
 
     /// The map as a PNG in a data URL. Where cells share a pixel the worst shows, so thin walls survive.
-    pub fn backdrop(&self) -> String {
+    pub fn backdrop(&self, thresholds: Thresholds) -> String {
         let (cells, pixels) = ((self.high - self.low).as_i64vec2(), self.size().ceil().as_i64vec2());
         let span = |pixel: u32, axis: usize| {
             let edge = |pixel: i64| self.low[axis] + (pixel * cells[axis] / pixels[axis]) as i32;
@@ -58,6 +57,7 @@ impl<'a> View<'a> {
         let image = RgbImage::from_fn(pixels.x as u32, pixels.y as u32, |x, y| {
             let rows = span(if self.y_up { pixels.y as u32 - 1 - y } else { y }, 1);
             let values = rows.flat_map(|row| span(x, 0).map(move |col| self.grid.at(IVec2::new(col, row))));
+            let values = values.map(|value| if thresholds.is_occupied(value) { OCCUPIED } else { value });
             colour(values.max_by_key(|&value| if value < 0 { OCCUPIED - 1 } else { value }).unwrap_or(0))
         });
         let mut png = std::io::Cursor::new(Vec::new());

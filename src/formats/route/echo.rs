@@ -47,5 +47,5 @@ pub fn parse(text: &str) -> Result<RouteFile, String> {
     let [path] = <[Path; 1]>::try_from(paths)
         .map_err(|paths| format!("this holds {} plans; run ros2 topic echo with --once", paths.len()))?;
     let pairs = path.poses.iter().map(|stamped| (stamped.pose.position.x, stamped.pose.position.y)).collect();
-    Ok(RouteFile { axes: Axes::Xy, pairs, frame: Some(path.header.frame_id.unwrap_or_default()) })
+    Ok(RouteFile { axes: Axes::Xy, pairs, headings: Vec::new(), frame: Some(path.header.frame_id.unwrap_or_default()) })
 }

@@ -48,6 +48,8 @@ fn plain_name(name: &str) -> String {
 pub struct RouteFile {
     pub axes: Axes,
     pub pairs: Vec<(f64, f64)>,
+    /// The yaw of each pose in radians, or none at all. It is not a number for a pose that lacks one.
+    pub headings: Vec<f64>,
     /// The frame, if the route is a ROS message.
     pub frame: Option<String>,
 }
@@ -64,7 +66,7 @@ pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
 
 impl RouteFile {
     fn new(axes: Axes) -> Self {
-        Self { axes, pairs: Vec::new(), frame: None }
+        Self { axes, pairs: Vec::new(), headings: Vec::new(), frame: None }
     }
 
     fn push(&mut self, pair: (f64, f64)) -> Result<(), String> {

@@ -1,36 +1,40 @@
-//! The rule's options, as the node's parameters.
+//! The node's parameters: the options, and the few that only a node has.
 
-use crate::Options;
-use crate::ros::node::{Settings, Spec};
+use serde::{Deserialize, Serialize};
 
-const fn amount(name: &'static str, description: &'static str) -> Spec {
-    Spec::new(name, description).within(0.0, f64::MAX)
+use crate::request::Options;
+use crate::ros::support::Settings;
+use crate::setting::{Parameter, Table, settings};
+
+settings! {
+    #[derive(Serialize, Deserialize)]
+    pub struct Wiring {
+        /// The robot's tf frame. With it, only the route ahead of the robot is rechecked. Empty for none.
+        robot_frame: String = String::new(), "FRAME", None;
+        /// A `nav2_msgs/GetCostmap` service that is asked for the map of each action goal. Empty for none.
+        costmap_service: String = String::new(), "SERVICE", None;
+    }
 }
 
-impl Settings for Options {
-    const SPECS: &[Spec] = &[
-        amount("clearance", "Metres that shortcuts keep from blocked cells; 0 judges by the cell line"),
-        amount(
-            "min_clearance",
-            "Refuse a plan that passes within this many metres of an occupied cell; at most clearance",
-        ),
-        Spec::new("blocked_threshold", "Cells of this value or more are blocked; 99 is inscribed in Nav2")
-            .within(1.0, 100.0),
-        Spec::new("allow_unknown", "Whether shortcuts may cross unknown cells"),
-        Spec::new("cost_tolerance", "How much costlier than the plan a shortcut may be; 100 ignores costs")
-            .within(0.0, 100.0),
-        amount("max_deviation", "Metres that a shortcut may stray from the plan, to keep stripes; 0 is no limit"),
-        Spec::new("strategy", "farthest, or fewest for the least possible waypoints"),
-        amount("dense_spacing", "Metres between the poses of waypoints_dense; 0 is one cell"),
-        amount("time_budget", "Seconds after which a valid but less thinned route is published; 0 is no limit"),
-    ];
+#[derive(Serialize, Deserialize)]
+pub struct ShortcutSettings {
+    #[serde(flatten)]
+    pub options: Options,
+    #[serde(flatten)]
+    pub wiring: Wiring,
+}
+
+impl Default for ShortcutSettings {
+    fn default() -> Self {
+        Self { options: Options { time_budget: 1.0, ..Options::default() }, wiring: Wiring::default() }
+    }
+}
+
+impl Settings for ShortcutSettings {
+    const TABLES: &[&[Parameter]] = &[Options::PARAMETERS, Wiring::PARAMETERS];
     const ARE_LIVE: bool = true;
 
-    fn defaults() -> Self {
-        Self { time_budget: 1.0, ..Self::default() }
-    }
-
     fn check(&self) -> Result<(), String> {
-        self.validate().map_err(|error| error.to_string())
+        self.options.validate().map_err(|error| error.to_string())
     }
 }

@@ -1,145 +1,110 @@
-//! The thread that owns the state, and publishes what it decides.
+//! The two threads that run the state. While one makes a route, the other still handles events, so a cancel or a
+//! new obstacle never waits for a search.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use r2r::lawnpath::msg::ShortcutReport;
-use r2r::nav_msgs::msg::Path;
-use r2r::visualization_msgs::msg::MarkerArray;
-use r2r::{Publisher, WrappedTypesupport};
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::diagnostics::Tally;
-use crate::ros::node::{LATCHED, Log, Node};
-use crate::ros::{convert, markers};
-use crate::state::{Event, Map, Output, State};
-use crate::{Options, Status};
+use super::outputs::Outputs;
+use crate::ros::support::{LONGEST_WAIT, lock};
+use crate::state::{Arrival, Backlog, Event, Publication, State};
 
-/// Once maps and patches have waited this long, the route is checked only after the last of a run of them.
-const LONGEST_BACKLOG: Duration = Duration::from_millis(500);
+/// Once events have waited this long, the route is checked only after the last of them.
+const LONGEST_BACKLOG: Duration = Duration::from_millis(250);
 
-enum Job {
-    /// With the time at which it arrived.
-    Handle(Event, Instant),
-    #[cfg(feature = "nav2")]
-    Visit(Box<dyn FnOnce(&crate::state::World) + Send>),
+pub struct Workers {
+    pub shared: Arc<Shared>,
+    threads: [JoinHandle<()>; 2],
 }
 
-pub struct Worker {
-    jobs: mpsc::Sender<Job>,
-    plans_sent: Arc<AtomicU64>,
-    thread: JoinHandle<()>,
+pub struct Shared {
+    backlog: Mutex<Backlog>,
+    has_events: Condvar,
+    state: Mutex<State>,
+    outputs: Mutex<Outputs>,
+    tally: Tally,
+    is_stopping: AtomicBool,
 }
 
-impl Worker {
-    pub fn start(node: &mut Node<Options>, tally: Tally) -> Result<Self> {
-        let outputs = Outputs {
-            waypoints: node.ros.create_publisher("waypoints", LATCHED)?,
-            dense: node.ros.create_publisher("waypoints_dense", LATCHED)?,
-            report: node.ros.create_publisher("~/report", LATCHED)?,
-            markers: node.ros.create_publisher("~/markers", LATCHED)?,
-            log: node.log.clone(),
+impl Workers {
+    pub fn start(outputs: Outputs, tally: Tally) -> Self {
+        let (backlog, state, is_stopping) = Default::default();
+        let shared = Arc::new(Shared {
+            backlog,
+            has_events: Condvar::new(),
+            state,
+            outputs: outputs.into(),
             tally,
-        };
-        let ((jobs, queue), plans_sent) = (mpsc::channel(), Arc::new(AtomicU64::new(0)));
-        let newest_plan = Arc::clone(&plans_sent);
-        Ok(Self { jobs, plans_sent, thread: spawn_blocking(move || work(&queue, &newest_plan, &outputs)) })
+            is_stopping,
+        });
+        let threads = [(); 2].map(|()| Arc::clone(&shared)).map(|shared| spawn_blocking(move || shared.work()));
+        Self { shared, threads }
     }
 
-    pub fn send(&self, event: Event) {
-        if matches!(event, Event::Plan(..)) {
-            self.plans_sent.fetch_add(1, Ordering::Relaxed);
+    pub fn send(&self, event: Event, arrival: Arrival) {
+        let mut backlog = lock(&self.shared.backlog);
+        backlog.push(event, arrival);
+        if let Some(when) = backlog.overflowed.take() {
+            self.shared.tally.note_overflow("patches or transforms came too fast, and some were dropped", when);
         }
-        // This fails only if the worker has died, which `check` reports.
-        let _ = self.jobs.send(Job::Handle(event, Instant::now()));
-    }
-
-    /// Shows `visitor` the map and the transforms, once all that was sent before has been applied.
-    #[cfg(feature = "nav2")]
-    pub fn visit(&self, visitor: impl FnOnce(&crate::state::World) + Send + 'static) {
-        let _ = self.jobs.send(Job::Visit(Box::new(visitor)));
+        drop(backlog);
+        self.shared.has_events.notify_one();
     }
 
     /// A node that looked alive while nothing watched its route would be worse than a dead one.
     pub fn check(&self) -> Result<()> {
-        ensure!(!self.thread.is_finished(), "the worker thread has stopped");
+        ensure!(self.threads.iter().all(|thread| !thread.is_finished()), "a worker thread has stopped");
         Ok(())
     }
 }
 
-impl Drop for Worker {
-    /// Ends any search in progress, as a newer plan would.
+impl Drop for Workers {
     fn drop(&mut self) {
-        self.plans_sent.fetch_add(1, Ordering::Relaxed);
+        self.shared.is_stopping.store(true, Ordering::Relaxed);
+        self.shared.has_events.notify_all();
+        lock(&self.shared.outputs).close();
     }
 }
 
-fn work(queue: &mpsc::Receiver<Job>, plans_sent: &AtomicU64, outputs: &Outputs) {
-    let (mut state, mut plans_seen, mut next) = (State::default(), 0, None);
-    while let Some(job) = next.take().or_else(|| queue.recv().ok()) {
-        match job {
-            Job::Handle(event, arrived) => {
-                next = queue.try_recv().ok();
-                // Changes can come faster than a long route is checked. Of transforms, only the latest ever matter.
-                let may_skip_check = match event {
-                    Event::Plan(..) => false,
-                    Event::Transforms(_) => true,
-                    Event::Map(_) | Event::Patch(_) => arrived.elapsed() > LONGEST_BACKLOG,
-                };
-                if may_skip_check && matches!(&next, Some(Job::Handle(next, _)) if !matches!(next, Event::Plan(..))) {
-                    state.note(event, Instant::now());
-                    continue;
-                }
-                plans_seen += u64::from(matches!(event, Event::Plan(..)));
-                let output = state.handle(event, Instant::now(), &|| plans_sent.load(Ordering::Relaxed) > plans_seen);
-                if let Some(output) = output {
-                    outputs.publish(&output, state.world().map().map_or("", Map::frame));
-                }
-                outputs.tally.note_world(state.world(), plans_seen);
+impl Shared {
+    fn work(&self) {
+        while !self.is_stopping.load(Ordering::Relaxed) {
+            drop(self.has_events.wait_timeout_while(lock(&self.backlog), LONGEST_WAIT, |backlog| backlog.is_empty()));
+            let mut state = self.caught_up();
+            while let Some(work) = state.take_work(Instant::now()) {
+                drop(state);
+                let answer = work.run();
+                state = self.caught_up();
+                self.decide(&mut state, |state| state.finish(answer, Instant::now()));
+                self.decide(&mut state, |state| state.review(Instant::now()));
             }
-            #[cfg(feature = "nav2")]
-            Job::Visit(visitor) => visitor(state.world()),
+            self.tally.note_state(&state);
         }
     }
-}
 
-struct Outputs {
-    waypoints: Publisher<Path>,
-    dense: Publisher<Path>,
-    report: Publisher<ShortcutReport>,
-    markers: Publisher<MarkerArray>,
-    log: Log,
-    tally: Tally,
-}
-
-impl Outputs {
-    fn publish(&self, output: &Output, map_frame: &str) {
-        let (Output::Everything(answer) | Output::ReportOnly(answer)) = output;
-        let header = convert::header_message(&answer.header);
-        if matches!(output, Output::Everything(_)) {
-            self.send(&self.waypoints, &convert::path_message(&header, answer.waypoints()));
-            self.send(&self.dense, &convert::path_message(&header, answer.dense()));
-        }
-        let report = answer.report();
-        self.send(&self.report, &convert::report_message(header, &report));
-        self.send(&self.markers, &markers::answer(answer, map_frame));
-
-        match &answer.outcome {
-            _ if report.status == Status::EmptyPlan => {
-                self.log.throttled(false, "cancelled by an empty plan");
+    /// The state, once all that was sent before has been handled.
+    pub fn caught_up(&self) -> MutexGuard<'_, State> {
+        let mut state = lock(&self.state);
+        let events = lock(&self.backlog).take();
+        for (event, arrival) in events {
+            // An obstacle that comes and goes must still stop the robot. Of transforms, only the latest matter.
+            let is_watched = matches!(event, Event::Map(..) | Event::Patch(_));
+            self.decide(&mut state, |state| state.handle(event, arrival));
+            if is_watched && arrival.real.elapsed() < LONGEST_BACKLOG {
+                self.decide(&mut state, |state| state.review(Instant::now()));
             }
-            Err(error) => self.log.throttled(true, format_args!("no waypoints: {error}")),
-            Ok(_) if report.message.is_empty() => self.log.throttled(false, report.summary()),
-            Ok(_) => self.log.throttled(true, &report.message),
         }
-        self.tally.note_report(report);
+        self.decide(&mut state, |state| state.review(Instant::now()));
+        state
     }
 
-    fn send<T: WrappedTypesupport + 'static>(&self, publisher: &Publisher<T>, message: &T) {
-        if let Err(error) = publisher.publish(message) {
-            self.log.throttled(true, format_args!("cannot publish: {error}"));
+    fn decide(&self, state: &mut State, decide: impl FnOnce(&mut State) -> Option<Publication>) {
+        if let Some(publication) = decide(state) {
+            lock(&self.outputs).publish(&publication, state.world().maps.get().ok());
         }
     }
 }

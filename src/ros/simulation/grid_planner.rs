@@ -17,31 +17,29 @@ use serde::{Deserialize, Serialize};
 use super::MAP_FRAME;
 use super::guard::Guard;
 use super::stripe_mode::StripeMode;
-use crate::Grid;
+use crate::map::Grid;
 use crate::ros::convert;
-use crate::ros::node::{Behaviour, Inbox, LATCHED, LONGEST_WAIT, Node, Settings, Spec};
+use crate::ros::support::{Behaviour, Inbox, LATCHED, LONGEST_WAIT, Node, Settings};
+use crate::setting::{Parameter, Table, settings};
 use crate::sim::{Order, Pilot};
 
 /// How long the `shortcut` node has to confirm a change of `max_deviation`.
 const SWITCH_TIMEOUT: Duration = Duration::from_secs(5);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
 
-#[derive(Serialize, Deserialize)]
-pub struct PlannerSettings {
-    seed: u32,
-    tour: bool,
+settings! {
+    #[derive(Serialize, Deserialize)]
+    pub struct PlannerSettings {
+        /// Which goals the tour picks.
+        seed: u32 = 1, "N", Some((0.0, u32::MAX as f64));
+        /// Tour the lawn until somebody gives a goal.
+        tour: bool = true, "BOOL", None;
+    }
 }
 
 impl Settings for PlannerSettings {
-    const SPECS: &[Spec] = &[
-        Spec::new("seed", "Which goals the tour picks").within(0.0, u32::MAX as f64),
-        Spec::new("tour", "Tour the lawn until somebody gives a goal"),
-    ];
+    const TABLES: &[&[Parameter]] = &[Self::PARAMETERS];
     const ARE_LIVE: bool = false;
-
-    fn defaults() -> Self {
-        Self { seed: 1, tour: true }
-    }
 }
 
 /// A plan that waits for `max_deviation` to suit it.

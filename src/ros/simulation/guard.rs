@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use crate::ros::node::{Node, Settings};
+use crate::ros::support::{Node, Settings};
 
 /// Time for the rest of the graph to be discovered before anything is published.
 const LISTENING: Duration = Duration::from_secs(2);

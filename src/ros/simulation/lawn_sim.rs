@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use super::guard::Guard;
 use super::{MAP_FRAME, record};
-use crate::ros::node::{Behaviour, Inbox, LATCHED, LONGEST_WAIT, Node, Settings, Spec};
+use crate::ros::support::{Behaviour, Inbox, LATCHED, LONGEST_WAIT, Node, Settings};
 use crate::ros::{convert, markers};
+use crate::setting::{Parameter, Table, settings};
 use crate::sim::{Garden, Lawn, TIME_STEP};
 
 const ODOM_FRAME: &str = "odom";
@@ -24,30 +25,27 @@ const BODY_FRAME: &str = "base_link";
 /// Real time between ticks. At a time scale of 1, a tick is one step.
 const TICK: Duration = Duration::from_millis((TIME_STEP * 1e3) as u64);
 
-#[derive(Serialize, Deserialize)]
-pub struct LawnSettings {
-    seed: u32,
-    map: String,
-    inflate: bool,
-    surprise: bool,
-    time_scale: f64,
-    record: String,
+settings! {
+    #[derive(Serialize, Deserialize)]
+    pub struct LawnSettings {
+        /// Which garden to grow.
+        seed: u32 = 1, "N", Some((0.0, u32::MAX as f64));
+        /// A map file to use in place of a garden.
+        map: String = String::new(), "FILE", None;
+        /// Mark the cells near a bed 99, as a Nav2 costmap does.
+        inflate: bool = false, "BOOL", None;
+        /// Drop a bed on the route during the second trip.
+        surprise: bool = true, "BOOL", None;
+        /// Simulated seconds for each real one.
+        time_scale: f64 = 1.0, "N", Some((0.01, 1000.0));
+        /// A folder in which to keep record.json and lawn.svg.
+        record: String = String::new(), "FOLDER", None;
+    }
 }
 
 impl Settings for LawnSettings {
-    const SPECS: &[Spec] = &[
-        Spec::new("seed", "Which garden to grow").within(0.0, u32::MAX as f64),
-        Spec::new("map", "A map file to use in place of a garden"),
-        Spec::new("inflate", "Mark the cells near a bed 99, as a Nav2 costmap does"),
-        Spec::new("surprise", "Drop a bed on the route during the second trip"),
-        Spec::new("time_scale", "Simulated seconds for each real one").within(0.01, 1000.0),
-        Spec::new("record", "A folder in which to keep record.json and lawn.svg"),
-    ];
+    const TABLES: &[&[Parameter]] = &[Self::PARAMETERS];
     const ARE_LIVE: bool = false;
-
-    fn defaults() -> Self {
-        Self { seed: 1, map: String::new(), inflate: false, surprise: true, time_scale: 1.0, record: String::new() }
-    }
 }
 
 pub struct LawnSim {
@@ -82,7 +80,7 @@ impl Behaviour for LawnSim {
         let garden = if settings.map.is_empty() {
             Garden::seeded(settings.seed.into())?
         } else {
-            let file = crate::read_map(&settings.map)?;
+            let file = crate::formats::read_map(&settings.map)?;
             file.warnings.iter().for_each(|warning| node.log.warn(warning));
             Garden::on(file.grid)?
         };

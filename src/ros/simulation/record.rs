@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use glam::DVec2;
 
+use crate::formats::output;
 use crate::formats::picture::Picture;
+use crate::route::Drawing;
 use crate::sim::Lawn;
 
 pub fn write(folder: &Path, lawn: &Lawn) -> Result<()> {
@@ -18,10 +20,8 @@ pub fn write(folder: &Path, lawn: &Lawn) -> Result<()> {
     });
     // The record goes last, so that whoever reads of a trip finds it in the picture.
     for (name, content) in [("lawn.svg", picture(lawn)), ("record.json", record.to_string())] {
-        let draft = folder.join(format!("{name}.part"));
         std::fs::create_dir_all(folder)
-            .and_then(|()| std::fs::write(&draft, content))
-            .and_then(|()| std::fs::rename(&draft, folder.join(name)))
+            .and_then(|()| output::write(&folder.join(name), content.as_bytes()))
             .with_context(|| format!("cannot record in {}", folder.display()))?;
     }
     Ok(())
@@ -43,11 +43,18 @@ fn picture(lawn: &Lawn) -> String {
         y_up: true,
         whole_map: true,
         plans: trips().map(|trip| positions(&trip.plan)).collect(),
-        waypoints: trips().map(|trip| positions(&trip.waypoints)).collect(),
+        routes: trips()
+            .map(|trip| positions(&trip.waypoints))
+            .map(|waypoints| Drawing {
+                lines: waypoints.windows(2).map(|leg| [leg[0], leg[1]]).collect(),
+                waypoints,
+                ..Drawing::default()
+            })
+            .collect(),
         withdrawn: trips().filter(|trip| !trip.replaced.is_empty()).map(|trip| positions(&trip.replaced)).collect(),
         track: trips().flat_map(|trip| positions(&trip.track)).collect(),
         labels: start.into_iter().chain(goals).chain(new_beds).collect(),
-        faults: Vec::new(),
+        ..Picture::default()
     };
     picture.to_svg(lawn.garden.map())
 }

@@ -1,0 +1,53 @@
+//! A closed outline.
+
+use glam::DVec2;
+
+use super::Segment;
+
+/// Its corners in order, either way round.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Polygon(pub Vec<DVec2>);
+
+impl Polygon {
+    pub fn sides(&self) -> impl Iterator<Item = Segment> + Clone {
+        let ends = self.0.iter().skip(1).chain(self.0.first());
+        self.0.iter().zip(ends).map(|(&start, &end)| Segment { start, end })
+    }
+
+    pub fn map(&self, change: impl Fn(DVec2) -> DVec2) -> Self {
+        Self(self.0.iter().copied().map(change).collect())
+    }
+
+    pub fn contains(&self, point: DVec2) -> bool {
+        let is_crossed = |side: &Segment| {
+            let rises = side.end.y > point.y;
+            (side.start.y > point.y) != rises && ((side.end - side.start).perp_dot(point - side.start) > 0.0) == rises
+        };
+        self.sides().filter(is_crossed).count() % 2 == 1
+    }
+
+    /// The least and the greatest x and y.
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        self.0.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &corner| (low.min(corner), high.max(corner)))
+    }
+
+    /// The distance from the origin to its farthest corner.
+    pub fn reach(&self) -> f64 {
+        self.0.iter().map(|corner| corner.length()).fold(0.0, f64::max)
+    }
+
+    /// Whether it has an inside, and no side meets another except at the corner that they share.
+    pub fn is_simple(&self) -> bool {
+        let (sides, tolerance): (Vec<_>, _) = (self.sides().collect(), self.reach() * 1e-9);
+        let touches = |side: Segment, point| side.distance_squared_to(point).sqrt() <= tolerance;
+        let count = sides.len();
+        count >= 3
+            && (0..count).all(|first| {
+                let (side, next) = (sides[first], sides[(first + 1) % count]);
+                let mut others = (2..count - 1).map(|offset| sides[(first + offset) % count]);
+                !touches(side, next.end)
+                    && !touches(next, side.start)
+                    && others.all(|other| side.distance_to_segment(other) > tolerance)
+            })
+    }
+}

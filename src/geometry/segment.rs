@@ -1,0 +1,58 @@
+//! A straight line, and its exact distance to points, other lines and cells.
+
+use glam::DVec2;
+
+use super::Block;
+
+/// The straight line between two positions, which may be equal.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    pub start: DVec2,
+    pub end: DVec2,
+}
+
+impl Segment {
+    pub fn length(self) -> f64 {
+        self.start.distance(self.end)
+    }
+
+    pub fn distance_squared_to(self, point: DVec2) -> f64 {
+        let (along, offset) = (self.end - self.start, point - self.start);
+        let projection = offset.dot(along);
+        if projection <= 0.0 {
+            offset.length_squared()
+        } else if projection >= along.length_squared() {
+            point.distance_squared(self.end)
+        } else {
+            along.perp_dot(offset).powi(2) / along.length_squared()
+        }
+    }
+
+    pub fn distance_to_block(self, block: Block) -> f64 {
+        let (low, high) = block.corners();
+        let (centre, half) = ((low + high) / 2.0, (high - low) / 2.0);
+        let normal = (self.end - self.start).perp();
+        let side = normal.dot(centre - self.start);
+        let straddles_line = side.abs() <= normal.abs().dot(half);
+        if straddles_line && (self.start.min(self.end).cmple(high) & self.start.max(self.end).cmpge(low)).all() {
+            return 0.0;
+        }
+        // Shapes that are apart come closest at a vertex of one: an end, or the corner that faces the line.
+        let ends = block.distance_squared_to(self.start).min(block.distance_squared_to(self.end));
+        let facing_corner = centre - half.copysign(normal * side);
+        ends.min(self.distance_squared_to(facing_corner)).sqrt()
+    }
+
+    pub fn distance_to_segment(self, other: Self) -> f64 {
+        let parts = |line: Self, ends: Self| {
+            let side = |point: DVec2| (line.end - line.start).perp_dot(point - line.start);
+            side(ends.start) * side(ends.end) < 0.0
+        };
+        if parts(self, other) && parts(other, self) {
+            return 0.0;
+        }
+        let to_ends =
+            |line: Self, ends: Self| line.distance_squared_to(ends.start).min(line.distance_squared_to(ends.end));
+        to_ends(self, other).min(to_ends(other, self)).sqrt()
+    }
+}

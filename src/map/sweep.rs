@@ -1,0 +1,122 @@
+//! The blocked cells near a segment, a curve or a point. Cells outside the map are blocked.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use glam::{DVec2, IVec2};
+
+use super::index::Index;
+use crate::geometry::{Block, Curve, Segment, floor};
+
+impl Index {
+    /// Visits every blocked cell nearer than `radius` to the segment, with its distance, roughly from the
+    /// segment's start to its end.
+    pub fn sweep<T>(
+        &self,
+        segment: Segment,
+        radius: f64,
+        mut visit: impl FnMut(IVec2, f64) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
+        // Lanes run the way the segment mostly does, so that there are few of them and each is read by the word.
+        let delta = segment.end - segment.start;
+        let along = usize::from(delta.y.abs() > delta.x.abs());
+        let across = 1 - along;
+        let (low, high) = (segment.start.min(segment.end), segment.start.max(segment.end));
+        let (first_lane, last_lane) = (floor(low[across] - radius), floor(high[across] + radius));
+        let (first_cell, last_cell) = (floor(low[along] - radius), floor(high[along] + radius));
+
+        // How far along a lane the segment's line moves for each lane, and how much of a lane is within reach.
+        let is_level = delta[across].abs() < 1.0;
+        let shift = if is_level { 0.0 } else { delta[along] / delta[across] };
+        let reach = if is_level { f64::INFINITY } else { radius * (1.0 + shift * shift).sqrt() + shift.abs() / 2.0 };
+
+        for count in 0..=last_lane - first_lane {
+            let lane = if delta[across] < 0.0 { last_lane - count } else { first_lane + count };
+            let crossing = segment.start[along] + (f64::from(lane) + 0.5 - segment.start[across]) * shift;
+            let mut cell = IVec2::splat(lane);
+            cell[along] = floor((crossing - reach).max(first_cell.into()));
+            let end = floor((crossing + reach).min(last_cell.into())) + 1;
+            while cell[along] < end {
+                cell[along] += self.free_run(cell, along, end);
+                if cell[along] < end {
+                    let distance = segment.distance_to_block(Block::cell(cell));
+                    if distance < radius {
+                        visit(cell, distance)?;
+                    }
+                    cell[along] += 1;
+                }
+            }
+        }
+        Continue(())
+    }
+
+    /// The same for a curve. A cell may be visited twice.
+    pub fn sweep_curve<T>(
+        &self,
+        curve: &Curve,
+        radius: f64,
+        mut visit: impl FnMut(IVec2, f64) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
+        let Some(arc) = curve.arc() else { return self.sweep(curve.chord(), radius, visit) };
+        curve.split(curve.parts_within(1.0)).try_for_each(|part| {
+            self.sweep(part.chord(), radius + part.bulge(), |cell, _| {
+                // No point of a cell is farther than this from its centre.
+                if arc.distance_to(cell.as_dvec2() + 0.5) - 0.7072 >= radius {
+                    return Continue(());
+                }
+                let distance = arc.distance_to_block(Block::cell(cell));
+                if distance < radius { visit(cell, distance) } else { Continue(()) }
+            })
+        })
+    }
+
+    /// The first blocked cell nearer than `radius` to the segment that `matters`.
+    pub fn find_near(&self, segment: Segment, radius: f64, matters: impl Fn(IVec2) -> bool) -> Option<IVec2> {
+        self.sweep(segment, radius, |cell, _| if matters(cell) { Break(cell) } else { Continue(()) }).break_value()
+    }
+
+    /// The blocked cell that is nearest to a curve, with its distance, if that is under `radius`.
+    pub fn nearest(&self, curve: &Curve, radius: f64) -> Option<(IVec2, f64)> {
+        // A sweep visits all the cells within its radius, so a small one is tried first.
+        let mut tried = radius.min(3.0);
+        loop {
+            let mut nearest = None::<(IVec2, f64)>;
+            let _ = self.sweep_curve(curve, tried, |cell, distance| {
+                nearest = nearest.filter(|nearest| nearest.1 <= distance).or(Some((cell, distance)));
+                if distance > 0.0 { Continue(()) } else { Break(()) }
+            });
+            if nearest.is_some() || tried >= radius {
+                return nearest;
+            }
+            tried = radius.min(1.6 * tried);
+        }
+    }
+
+    pub fn is_clear(&self, block: Block) -> bool {
+        let size = block.max - block.min;
+        let axis = usize::from(size.y > size.x);
+        self.contains(block.min)
+            && self.contains(block.max)
+            && (block.min[1 - axis]..=block.max[1 - axis]).all(|lane| {
+                let mut start = block.min;
+                start[1 - axis] = lane;
+                self.free_run(start, axis, block.max[axis] + 1) > size[axis]
+            })
+    }
+
+    /// The steps of a path that may come within `radius` of a blocked cell, each as the point that it leads to.
+    pub fn steps_near<'a>(&'a self, points: &'a [DVec2], radius: f64) -> impl Iterator<Item = usize> + 'a {
+        const BATCH: usize = 16;
+        let batches = (1..points.len()).step_by(BATCH).map(|first| first..points.len().min(first + BATCH));
+        batches
+            .filter(move |steps| !self.is_clear(Block::around(&points[steps.start - 1..steps.end], radius)))
+            .flatten()
+    }
+
+    fn free_run(&self, cell: IVec2, axis: usize, end: i32) -> i32 {
+        if !self.contains(cell) {
+            return 0;
+        }
+        let limit = end.min(self.size[axis]) - cell[axis];
+        self.lanes(axis).zeros_from(self.position(axis, cell), limit as usize) as i32
+    }
+}

@@ -1,0 +1,44 @@
+//! A route sorted into the things that pictures and rviz draw differently.
+
+use super::{Piece, Thinned};
+use crate::map::Grid;
+use crate::request::Options;
+
+type Position = (f64, f64);
+
+#[derive(Clone, Default)]
+pub struct Drawing {
+    /// Each leg is in one of these three.
+    pub lines: Vec<[Position; 2]>,
+    pub arcs: Vec<[Position; 2]>,
+    pub tight_legs: Vec<[Position; 2]>,
+    /// The ends of the pieces.
+    pub waypoints: Vec<Position>,
+    /// Empty with no `turning_radius`, since every corner is then one.
+    pub sharp_turns: Vec<Position>,
+    pub via_points: Vec<Position>,
+    /// The corners of the footprint, where it has the least room.
+    pub body: Vec<Position>,
+}
+
+impl Drawing {
+    pub fn new(route: &Thinned, grid: &Grid, options: &Options) -> Self {
+        let mut drawing = Self::default();
+        for (number, leg) in route.legs.iter().enumerate() {
+            let kind = match leg.turn {
+                _ if route.tight_legs.binary_search(&number).is_ok() => &mut drawing.tight_legs,
+                0.0 => &mut drawing.lines,
+                _ => &mut drawing.arcs,
+            };
+            kind.push([route.waypoint(number), route.waypoint(number + 1)]);
+        }
+        let moves = route.pieces.iter().filter(|piece| piece.length != 0.0);
+        drawing.waypoints = moves.map(Piece::position).chain([route.waypoint(route.legs.len())]).collect();
+        let is_sharp = |piece: &&Piece| options.turning_radius > 0.0 && piece.is_sharp(options.turning_radius);
+        drawing.sharp_turns =
+            route.pieces.iter().filter(is_sharp).map(|piece| piece.at(0.5)).map(|at| (at.0, at.1)).collect();
+        drawing.via_points = route.pinned.iter().map(|pin| pin.1).collect();
+        drawing.body = super::figures::tightest_body(route, grid, options).unwrap_or_default();
+        drawing
+    }
+}

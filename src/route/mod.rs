@@ -1,0 +1,163 @@
+//! What is answered: a route as pieces, and everything that is read from them.
+
+mod dense;
+mod drawing;
+mod figures;
+mod piece;
+mod progress;
+mod report;
+mod warnings;
+
+pub(crate) use drawing::Drawing;
+pub use piece::Piece;
+pub(crate) use piece::{Stroke, strokes_through};
+pub(crate) use progress::Progress;
+pub(crate) use report::{Report, count};
+
+use crate::error::{Error, Status};
+use crate::geometry::Curve;
+use crate::map::{Grid, Placement, Thresholds};
+use crate::request::Plan;
+use dense::Gap;
+
+/// The most that an arc strays from the chords between its waypoints, in cells.
+const CHORD_ERROR: f64 = 0.1;
+
+/// A route: the answer of [`thin`](crate::thin()) and [`make_route`](crate::make_route).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Thinned {
+    /// [`Status::Ok`], or [`Status::TimedOut`].
+    pub status: Status,
+    /// For each of the [`waypoints`](Self::waypoints), the pose of the plan that it stands for: from the first pose
+    /// to the last. Unless the route is moved, the waypoints are these poses and none is repeated.
+    pub kept: Vec<usize>,
+    /// The legs that pass nearer than `clearance` to a blocked cell, or at `clearance` 0 have one on their
+    /// cell line. Leg `n` joins waypoint `n` to the next.
+    pub tight_legs: Vec<usize>,
+    /// The length of the plan, in metres.
+    pub input_length: f64,
+    /// The length of the route, in metres.
+    pub length: f64,
+    /// The greatest distance from the route to a pose that it replaces, in metres.
+    pub max_deviation: f64,
+    /// Whether the plan shrank to under half its length with `max_deviation` off, as a coverage plan would.
+    pub probably_coverage: bool,
+    /// The route itself.
+    pub pieces: Vec<Piece>,
+    /// How many pieces are turns on the spot, or arcs tighter than `turning_radius`.
+    pub sharp_turns: usize,
+    /// The sum of the pieces' turns, left and right alike, in radians.
+    pub turning: f64,
+    /// From each waypoint to the next: a line, a part of an arc, or nothing between repeated poses.
+    legs: Vec<Piece>,
+    goal: (f64, f64, f64),
+    /// The greatest spacing of the dense output, in metres.
+    dense_spacing: f64,
+    gaps: Vec<Gap>,
+    pinned: Vec<(usize, (f64, f64))>,
+    thresholds: Thresholds,
+    warnings: Vec<String>,
+}
+
+impl Thinned {
+    pub(crate) fn new(plan: &Plan, strokes: impl Iterator<Item = Stroke>, status: Status) -> Result<Self, Error> {
+        let (options, resolution) = (plan.options, plan.grid.resolution());
+        let (mut pieces, mut legs, mut length) = (Vec::with_capacity(32), Vec::with_capacity(16), 0.0);
+        for stroke in strokes {
+            let (piece, curve) = (stroke.piece(plan), stroke.curve);
+            length += curve.length;
+            pieces.extend((curve.length > 0.0 || curve.turn != 0.0).then_some(piece));
+            if curve.turn == 0.0 {
+                legs.push(piece);
+            } else if curve.length > 0.0 {
+                let parts = curve.split(curve.parts_within(CHORD_ERROR));
+                legs.extend(parts.map(|curve| Stroke { curve, ..stroke }.piece(plan)));
+            }
+        }
+        if legs.is_empty() && plan.goal() > 0 {
+            let curve = Curve::line(plan.points[0], plan.points[0]);
+            legs.push(Stroke { curve, is_backwards: false, plan_index: 0 }.piece(plan));
+        }
+
+        let (x, y) = plan.request.plan[plan.goal()];
+        let goal_yaw = plan.request.headings.last().copied().filter(|yaw| yaw.is_finite());
+        let mut route = Self {
+            status,
+            kept: legs.iter().map(|leg| leg.plan_index).chain([plan.goal()]).collect(),
+            tight_legs: Vec::new(),
+            input_length: plan.length * resolution,
+            length: length * resolution,
+            max_deviation: 0.0,
+            probably_coverage: options.max_deviation == 0.0 && length < plan.length / 2.0,
+            sharp_turns: pieces.iter().filter(|piece| piece.is_sharp(options.turning_radius)).count(),
+            turning: pieces.iter().fold(0.0, |sum, piece| sum + piece.turn.abs()),
+            goal: (x, y, goal_yaw.or_else(|| Some(pieces.last()?.end_yaw())).unwrap_or(0.0)),
+            pieces,
+            legs,
+            dense_spacing: if options.dense_spacing > 0.0 { options.dense_spacing } else { resolution },
+            gaps: Vec::new(),
+            pinned: plan.pins.via.iter().map(|&pose| (pose, plan.request.plan[pose])).collect(),
+            thresholds: plan.thresholds,
+            warnings: Vec::new(),
+        };
+        route.face_ahead();
+        route.check_dense_count()?;
+        route.max_deviation = figures::max_deviation(&route, plan) * resolution;
+        route.tight_legs = figures::tight_legs(&route, plan);
+        route.gaps = dense::find_gaps(&route, plan);
+        route.warnings = warnings::find(&route, plan);
+        Ok(route)
+    }
+
+    /// A leg that goes nowhere faces as the next does.
+    fn face_ahead(&mut self) {
+        let mut yaw = self.goal.2;
+        for leg in self.legs.iter_mut().rev() {
+            yaw = if leg.length == 0.0 { yaw } else { leg.start.2 };
+            leg.start.2 = yaw;
+        }
+    }
+
+    /// The `(x, y, yaw)` at the ends of the pieces, with each arc split so that no chord strays 0.1 cell from it.
+    ///
+    /// Each has the body's yaw as it leaves. The last has the goal's heading, if the plan has headings.
+    #[must_use]
+    pub fn waypoints(&self) -> Vec<(f64, f64, f64)> {
+        self.legs.iter().map(|leg| leg.start).chain([self.goal]).collect()
+    }
+
+    /// The least distance in metres from the route to a blocked cell of this map, or to its edge.
+    #[must_use]
+    pub fn least_clearance(&self, grid: &Grid) -> f64 {
+        figures::least_clearance(self, grid) * grid.resolution()
+    }
+
+    /// What a person should know about this route beyond its figures. It is empty when all is well.
+    #[must_use]
+    pub fn warning(&self) -> String {
+        self.warnings.join("; ")
+    }
+
+    pub(crate) fn legs(&self) -> &[Piece] {
+        &self.legs
+    }
+
+    /// The poses of the plan that via points have pinned, and their positions.
+    pub(crate) fn pinned(&self) -> &[(usize, (f64, f64))] {
+        &self.pinned
+    }
+
+    fn waypoint(&self, number: usize) -> (f64, f64) {
+        self.legs.get(number).map_or((self.goal.0, self.goal.1), Piece::position)
+    }
+
+    /// A leg in cells.
+    fn leg_curve(&self, number: usize, placement: &Placement) -> Curve {
+        if self.legs[number].turn == 0.0 {
+            Curve::line(placement.to_cells(self.waypoint(number)), placement.to_cells(self.waypoint(number + 1)))
+        } else {
+            self.legs[number].stroke(placement).curve
+        }
+    }
+}

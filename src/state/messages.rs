@@ -1,0 +1,208 @@
+//! What the node is told, with no ROS types in it. This is where messages are validated.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use crate::error::{Error, Status};
+use crate::geometry::angle_of;
+use crate::map::{Grid, OCCUPIED, UNKNOWN};
+use crate::request::{Options, check_count};
+
+/// The cosine of the most that a map may be tilted: about 8 degrees.
+const LEAST_UPRIGHT: f64 = 0.99;
+/// How far a transform's quaternion may be from normal, in its squared length. It is tf2's figure.
+const NORMAL_WITHIN: f64 = 0.01;
+
+/// Seconds and nanoseconds. Zero means that the sender gave none.
+pub type Stamp = (i32, u32);
+pub type Pose = (DVec3, DQuat);
+
+pub enum Event {
+    Map(Stamp, Result<Map, Error>),
+    Patch(Patch),
+    Transforms(Vec<Link>),
+    Plan(Task),
+    /// The frame in which to follow the robot's progress, or none if it is empty.
+    RobotFrame(String),
+}
+
+/// When and how a message came.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    pub real: Instant,
+    /// The node's ROS time.
+    pub ros: Duration,
+    /// Whether it was latched before the node heard of its publisher.
+    pub is_history: bool,
+    /// Whether its topic has other publishers.
+    pub has_rivals: bool,
+}
+
+impl Arrival {
+    pub fn live(real: Instant, ros: Duration) -> Self {
+        Self { real, ros, is_history: false, has_rivals: false }
+    }
+
+    /// Seconds from a stamp until now, on the node's clock.
+    pub fn age_of(&self, stamp: Stamp) -> f64 {
+        self.ros.as_secs_f64() - seconds(stamp)
+    }
+}
+
+pub fn seconds(stamp: Stamp) -> f64 {
+    f64::from(stamp.0) + f64::from(stamp.1) * 1e-9
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Header {
+    pub frame: String,
+    pub stamp: Stamp,
+}
+
+/// ROS 1 wrote frames with a leading slash, and bridges still do.
+pub fn plain_frame(frame: &str) -> &str {
+    frame.trim_start_matches('/')
+}
+
+/// A plan, with the parameters and via points as they were when it arrived.
+#[derive(Clone, Debug, Default)]
+pub struct Task {
+    pub plan: Arc<PlanMessage>,
+    pub options: Arc<Options>,
+    pub via_points: Arc<ViaPoints>,
+}
+
+#[derive(Debug, Default)]
+pub struct ViaPoints {
+    /// Empty for the plan's.
+    pub frame: String,
+    pub positions: Vec<DVec3>,
+}
+
+#[derive(Debug, Default)]
+pub struct PlanMessage {
+    pub header: Header,
+    pub positions: Vec<DVec3>,
+    /// Not a number where a pose has no usable orientation.
+    pub yaws: Vec<f64>,
+    pub goal_orientation: DQuat,
+    /// How many poses have been cut from its start, because the robot has passed them.
+    pub skipped: usize,
+    /// Why it is refused on any map.
+    pub fault: Option<Error>,
+}
+
+impl PlanMessage {
+    /// Takes each pose with the frame of its own header.
+    pub fn new<'a>(mut header: Header, poses: impl Iterator<Item = (&'a str, Pose)>) -> Self {
+        let (mut plan, mut faults) = (Self::default(), None);
+        let mut refuse = |pose: usize, cause: &dyn Fn() -> String| {
+            faults.get_or_insert_with(|| {
+                Error::new(Status::InvalidPlan, format!("pose {pose} {}", cause())).at_index(pose)
+            });
+        };
+        for (pose, (frame, (position, orientation))) in poses.enumerate() {
+            let (ours, theirs) = (plain_frame(&header.frame), plain_frame(frame));
+            if ours.is_empty() && !theirs.is_empty() {
+                frame.clone_into(&mut header.frame);
+            } else if !theirs.is_empty() && theirs != ours {
+                refuse(pose, &|| format!("is in frame {theirs:?}, but the plan is in {ours:?}. Plan in one frame"));
+            }
+            if !position.is_finite() {
+                refuse(pose, &|| {
+                    format!("is not finite: its position is {:?}. Check the planner", position.to_array())
+                });
+            }
+            plan.positions.push(position);
+            plan.yaws.push(yaw_of(orientation));
+            plan.goal_orientation = orientation;
+        }
+        if !plan.goal_orientation.is_finite() {
+            let orientation = plan.goal_orientation.to_array();
+            let cause = || format!("is not finite: its orientation is {orientation:?}. Check the planner");
+            refuse(plan.positions.len() - 1, &cause);
+        }
+        Self { header, fault: check_count(plan.positions.len()).err().or(faults), ..plan }
+    }
+}
+
+/// The length of the quaternion does not matter, and one of all zeros is no turn.
+pub fn yaw_of(DQuat { x, y, z, w }: DQuat) -> f64 {
+    angle_of((w * w + x * x - y * y - z * z, 2.0 * (w * z + x * y)).into())
+}
+
+pub struct Map {
+    pub frame: String,
+    /// Shared only while a route is being made on it; a patch at that moment copies it.
+    pub grid: Arc<Grid>,
+}
+
+impl Map {
+    pub fn new(frame: &str, size: (u32, u32), resolution: f32, origin: Pose, values: Vec<i8>) -> Result<Self, Error> {
+        let ((width, height), (position, turn)) = (size, origin);
+        let grid = Grid::new(height as usize, width as usize, values)?;
+        // Many publishers leave the origin's quaternion all zeros.
+        let turn = if turn.length_squared() == 0.0 { DQuat::IDENTITY } else { turn.normalize() };
+        let grid = grid.placed(resolution, (position.x, position.y), (turn * DVec3::X).truncate().to_angle())?;
+        if (turn * DVec3::Z).z < LEAST_UPRIGHT {
+            let message = "the map's origin is tilted or upside down; only a yaw is supported";
+            return Err(Error::new(Status::InvalidMap, message));
+        }
+        Ok(Self::of(frame, grid))
+    }
+
+    pub fn of(frame: &str, grid: Grid) -> Self {
+        let frame = Some(plain_frame(frame)).filter(|frame| !frame.is_empty()).unwrap_or("map");
+        Self { frame: frame.to_owned(), grid: Arc::new(grid) }
+    }
+
+    /// Whether a message in this frame needs no transform.
+    pub fn is_in(&self, frame: &str) -> bool {
+        ["", &self.frame].contains(&plain_frame(frame))
+    }
+}
+
+/// One of Nav2's own costs, scaled as Nav2 scales it for an `OccupancyGrid`.
+pub fn from_nav2_cost(cost: u8) -> i8 {
+    match cost {
+        0 => 0,
+        1..=252 => (1 + 97 * (u32::from(cost) - 1) / 251) as i8,
+        253 => OCCUPIED - 1,
+        254 => OCCUPIED,
+        255 => UNKNOWN,
+    }
+}
+
+pub struct Patch {
+    pub header: Header,
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+    pub values: Vec<i8>,
+}
+
+/// Where a child frame is in its parent.
+pub struct Link {
+    pub parent: String,
+    pub child: String,
+    /// `None` for a static transform.
+    pub stamp: Option<Stamp>,
+    pub transform: DAffine3,
+}
+
+impl Link {
+    /// `None` for one that tf2 would drop, so that this node and the others agree on where things are.
+    pub fn new(header: &Header, child: &str, (shift, turn): Pose, is_static: bool) -> Option<Self> {
+        let (parent, child) = (plain_frame(&header.frame), plain_frame(child));
+        let is_rigid = shift.is_finite() && (turn.length_squared() - 1.0).abs() < NORMAL_WITHIN;
+        (is_rigid && !parent.is_empty() && !child.is_empty() && parent != child).then(|| Self {
+            parent: parent.to_owned(),
+            child: child.to_owned(),
+            stamp: (!is_static).then_some(header.stamp),
+            transform: DAffine3::from_rotation_translation(turn.normalize(), shift),
+        })
+    }
+}

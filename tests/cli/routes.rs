@@ -50,6 +50,29 @@ fn every_spelling_gives_the_clean_files_result() {
 }
 
 #[test]
+fn headings_are_read_in_every_spelling() {
+    let desk = Desk::new();
+    let turned = ECHO.replace("      y: -0.75\n", "      y: -0.75\n    orientation: {x: 0, y: 0, z: 1, w: 1}\n");
+    let spellings = [
+        "x,y,yaw\n-0.75,-0.5,\n-0.25,-0.75,1.5707963267948966",
+        "Heading (deg);x;y\n0;-0,75;-0,5\n90;-0,25;-0,75",
+        "x y qz qw\n-0.75 -0.5 0 1\n-0.25 -0.75 0.5 0.5",
+        "[[-0.75, -0.5], [-0.25, -0.75, 1.5707963267948966]]",
+        r#"[{"x": -0.25, "y": -0.75, "theta": 1.5707963267948966}]"#,
+        r#"[{"pose": {"position": {"x": -0.25, "y": -0.75}, "orientation": {"z": 1, "w": 1}}}]"#,
+        &turned,
+    ];
+    for spelling in spellings {
+        desk.write("route", spelling);
+        for format in ["text", "csv", "json"] {
+            let again = format!("{METRIC} --yaw --format {format} | lawnpath shortcut --map lawn.yaml --route - --yaw");
+            let goal = desk.json(&again)["waypoints"].as_array().unwrap().last().cloned();
+            assert_eq!(goal, Some(json!([-0.25, -0.75, std::f64::consts::FRAC_PI_2])), "{format}: {spelling}");
+        }
+    }
+}
+
+#[test]
 fn named_columns_win_over_the_maps_own() {
     let desk = Desk::new();
     for route in ["col,row\n4,0", "x,y\n4,0", "x,y\n4.9,0.2", "0,4"] {

@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 
+use super::heading::Heading;
 use super::{Axes, RouteFile, SEVERAL_ROBOTS, plain_name};
 use crate::formats::table::{self, Row, number};
 
@@ -17,6 +18,8 @@ pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
     let header = Header::read(&mut rows, usual)?;
     let robot_column = header.names.iter().flatten().position(|name| name == "robot");
 
+    let heading = Heading::find(header.names.as_deref().unwrap_or_default());
+
     let mut route = RouteFile::new(header.axes);
     let mut first_robot = None;
     for row in rows {
@@ -24,7 +27,8 @@ pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
         let added = if row.is_comment {
             header.check_comment(&row.fields)
         } else if *first_robot.get_or_insert_with(|| robot.clone()) == robot {
-            header.pair(&row.fields).and_then(|pair| route.push(pair))
+            let yaw = heading.yaw(|column| number(row.fields.get(column)?));
+            header.pair(&row.fields).and_then(|pair| route.push(pair, yaw))
         } else {
             Err(SEVERAL_ROBOTS.to_owned())
         };

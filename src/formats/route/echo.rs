@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::heading::yaw_of;
 use super::{Axes, RouteFile};
 use crate::formats::yaml_options;
 
@@ -25,6 +26,16 @@ struct PoseStamped {
 #[derive(Deserialize)]
 struct Pose {
     position: Point,
+    orientation: Option<Quaternion>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Quaternion {
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +57,10 @@ pub fn parse(text: &str) -> Result<RouteFile, String> {
         serde_saphyr::from_str_multiple_with_options(&message, yaml_options()).map_err(|e| e.to_string())?;
     let [path] = <[Path; 1]>::try_from(paths)
         .map_err(|paths| format!("this holds {} plans; run ros2 topic echo with --once", paths.len()))?;
-    let pairs = path.poses.iter().map(|stamped| (stamped.pose.position.x, stamped.pose.position.y)).collect();
-    Ok(RouteFile { axes: Axes::Xy, pairs, headings: Vec::new(), frame: Some(path.header.frame_id.unwrap_or_default()) })
+    let mut route = RouteFile { frame: Some(path.header.frame_id.unwrap_or_default()), ..RouteFile::new(Axes::Xy) };
+    for PoseStamped { pose: Pose { position, orientation } } in path.poses {
+        let yaw = orientation.map_or(f64::NAN, |Quaternion { x, y, z, w }| yaw_of([x, y, z, w]));
+        route.push((position.x, position.y), yaw)?;
+    }
+    Ok(route)
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::heading::{Heading, yaw_of};
 use super::{Axes, RouteFile, SEVERAL_ROBOTS};
 
 pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
@@ -17,7 +18,9 @@ pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
         poses.ok_or("expected a list of pairs, or an object with one as \"route\", \"waypoints\" or \"poses\"")?;
 
     let names = document["columns"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap_or_default());
-    let layout = usual.find(&names.collect::<Vec<_>>())?.unwrap_or((usual, [0, 1]));
+    let names: Vec<_> = names.collect();
+    let heading = if names.len() > 2 { Heading::find(&names) } else { Heading::Radians(2) };
+    let layout = usual.find(&names)?.unwrap_or((usual, [0, 1]));
     let mut route = RouteFile::new(layout.0);
     for (index, pose) in poses.iter().enumerate() {
         let added = pair(pose, layout).and_then(|(axes, pair)| {
@@ -25,11 +28,22 @@ pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
                 return Err("x,y and row,col are mixed".to_owned());
             }
             route.axes = axes;
-            route.push(pair)
+            route.push(pair, yaw(pose, heading))
         });
         added.map_err(|cause| format!("pose {index}: {cause}"))?;
     }
     Ok(route)
+}
+
+fn yaw(pose: &Value, heading: Heading) -> f64 {
+    let pose = pose.get("pose").unwrap_or(pose);
+    match (pose, &pose["orientation"]) {
+        (_, turn @ Value::Object(_)) => yaw_of(["x", "y", "z", "w"].map(|part| turn[part].as_f64().unwrap_or(0.0))),
+        (Value::Object(fields), _) => {
+            Heading::find(&fields.keys().collect::<Vec<_>>()).yaw(|column| fields.values().nth(column)?.as_f64())
+        }
+        _ => heading.yaw(|column| pose[column].as_f64()),
+    }
 }
 
 fn pair(pose: &Value, (axes, columns): (Axes, [usize; 2])) -> Result<(Axes, (f64, f64)), String> {

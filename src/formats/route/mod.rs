@@ -2,6 +2,7 @@
 
 mod delimited;
 mod echo;
+mod heading;
 mod json;
 
 use crate::limits;
@@ -69,9 +70,13 @@ impl RouteFile {
         Self { axes, pairs: Vec::new(), headings: Vec::new(), frame: None }
     }
 
-    fn push(&mut self, pair: (f64, f64)) -> Result<(), String> {
+    fn push(&mut self, pair: (f64, f64), yaw: f64) -> Result<(), String> {
         if self.axes == Axes::RowCol && (pair.0.fract().abs() > 0.0 || pair.1.fract().abs() > 0.0) {
             return Err(format!("{pair:?} is not a whole row and col. If these are metres, name the columns x,y"));
+        }
+        if yaw.is_finite() || !self.headings.is_empty() {
+            self.headings.resize(self.pairs.len(), f64::NAN);
+            self.headings.push(if yaw.is_finite() { yaw } else { f64::NAN });
         }
         self.pairs.push(pair);
         Ok(())

@@ -42,6 +42,7 @@ pub mod ros;
 mod route;
 mod rule;
 mod setting;
+mod smooth;
 // These two need no ROS, so `cargo test` covers them, though only the nodes use them.
 #[cfg(any(feature = "ros", test))]
 #[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]

@@ -5,6 +5,7 @@ use crate::map::Grid;
 use crate::request::{Budget, Options, Plan, Request};
 use crate::route::{Thinned, strokes_through};
 use crate::rule::check_steps;
+use crate::smooth::move_route;
 use crate::thin::choose_waypoints;
 
 /// Makes a route of a plan of `(x, y)` positions in the map's frame, at any spacing.
@@ -27,8 +28,12 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Thinned, Error> {
     request.options.validate()?;
     let budget = Budget::new(request.options.time_budget, request.interrupted);
     let plan = Plan::new(grid, request)?;
+    let status = || if budget.cut_short() { Status::TimedOut } else { Status::Ok };
+    if request.options.is_moved() {
+        let strokes = move_route(&plan, &budget)?;
+        return Thinned::new(&plan, strokes.into_iter(), status());
+    }
     check_steps(&plan)?;
     let kept = choose_waypoints(&plan, &budget);
-    let status = if budget.cut_short() { Status::TimedOut } else { Status::Ok };
-    Thinned::new(&plan, strokes_through(&plan, &kept), status)
+    Thinned::new(&plan, strokes_through(&plan, &kept), status())
 }

@@ -3,11 +3,12 @@
 use glam::{DAffine2, DVec2};
 
 use crate::error::{Error, Status};
-use crate::geometry::{Curve, SLACK, Segment, Trail};
+use crate::geometry::{Curve, SLACK, Segment, Trail, angle_of, direction};
 use crate::map::Grid;
-use crate::request::{Budget, Plan, Request};
-use crate::route::{Progress, Thinned, strokes_through};
-use crate::rule::{Rule, check_steps};
+use crate::request::{Budget, Options, Plan, Request};
+use crate::route::{Piece, Progress, Thinned, strokes_through};
+use crate::rule::moved::{Promises, docks_of};
+use crate::rule::{Rule, check_steps, check_steps_but_dips, dips_of};
 
 pub struct Recheck<'a> {
     pub route: &'a Thinned,
@@ -20,29 +21,37 @@ pub struct Recheck<'a> {
 /// The route, measured on this map. It is `None` if a leg is no longer allowed, and an error if the plan would now be
 /// refused.
 pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Option<Thinned>, Error> {
-    let (plan, route) = (Plan::new(grid, request)?, standing.route);
-    let Progress { leg: first_leg, fraction, .. } = standing.progress.unwrap_or_default();
-    if standing.progress.is_some() {
-        let (pose, start) = standing.place_on(&plan);
-        let ahead = [&[grid.placement().to_world(start)], &request.plan[pose..]].concat();
-        let options = crate::request::Options {
-            reversing: false,
-            keep_start_heading: false,
-            keep_goal_heading: false,
-            ..request.options.clone()
-        };
-        let first_index = (request.first_index + pose).saturating_sub(1);
-        check_steps(&Plan::new(grid, &Request { first_index, ..Request::new(&ahead, &options) })?)?;
-    } else {
-        check_steps(&plan)?;
+    let plan = Plan::new(grid, request)?;
+    check_steps_ahead(&plan, standing)?;
+    let (trail, budget) = (Trail::new(&plan.cells, grid.size()), Budget::unlimited());
+    let (route, Progress { leg: first, fraction, .. }) = (standing.route, standing.progress.unwrap_or_default());
+    if !request.options.is_moved() {
+        let rule = Rule::new(&plan, &trail, &budget);
+        let mut legs = route.kept.windows(2).enumerate().skip(first);
+        let holds =
+            legs.all(|(leg, ends)| rule.allows_rest(ends[0], ends[1], if leg == first { fraction } else { 0.0 }));
+        return holds.then(|| Thinned::new(&plan, strokes_through(&plan, &route.kept), route.status)).transpose();
     }
 
-    let (trail, budget) = (Trail::new(&plan.cells, grid.size()), Budget::unlimited());
-    let rule = Rule::new(&plan, &trail, &budget);
-    let mut legs = route.kept.windows(2).enumerate().skip(first_leg);
-    let holds =
-        legs.all(|(leg, ends)| rule.allows_rest(ends[0], ends[1], if leg == first_leg { fraction } else { 0.0 }));
-    holds.then(|| Thinned::new(&plan, strokes_through(&plan, &route.kept), route.status)).transpose()
+    let strokes: Vec<_> = route.pieces.iter().map(|piece| standing.carry(*piece).stroke(grid.placement())).collect();
+    let ahead = standing.progress.unwrap_or_default().rest_of(route, &strokes);
+    let promises = Promises::unchecked(&plan, &trail, &budget, dips_of(&plan));
+    let holds = promises.hold_for(&ahead, &docks_of(&strokes), standing.progress.is_some());
+    holds.then(|| Thinned::new(&plan, strokes.into_iter(), route.status)).transpose()
+}
+
+fn check_steps_ahead(plan: &Plan, standing: &Recheck) -> Result<(), Error> {
+    let check =
+        |plan: &Plan| if plan.options.is_moved() { check_steps_but_dips(plan).map(drop) } else { check_steps(plan) };
+    if standing.progress.is_none() {
+        return check(plan);
+    }
+    let (pose, start) = standing.place_on(plan);
+    let ahead = [&[plan.grid.placement().to_world(start)], &plan.request.plan[pose..]].concat();
+    let options =
+        Options { reversing: false, keep_start_heading: false, keep_goal_heading: false, ..plan.options.clone() };
+    let first_index = (plan.request.first_index + pose).saturating_sub(1);
+    check(&Plan::new(plan.grid, &Request { first_index, ..Request::new(&ahead, &options) })?)
 }
 
 /// The pose at which a robot that has left the plan can best take it up again. The line there becomes a step of the
@@ -72,6 +81,12 @@ pub fn rejoin(grid: &Grid, request: &Request, standing: &Recheck, robot: DVec2) 
 }
 
 impl Recheck<'_> {
+    fn carry(&self, piece: Piece) -> Piece {
+        let Some(drift) = self.drift else { return piece };
+        let DVec2 { x, y } = drift.transform_point2(piece.position().into());
+        Piece { start: (x, y, angle_of(drift.transform_vector2(direction(piece.start.2)))), ..piece }
+    }
+
     /// The first and last poses that the robot's leg stands for.
     fn stretch(&self, plan: &Plan) -> (usize, usize) {
         let kept = &self.route.kept[self.progress.unwrap_or_default().leg..];

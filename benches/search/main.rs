@@ -4,6 +4,7 @@
 mod support;
 
 mod baselines;
+mod drivable;
 mod memory;
 mod peers;
 mod sections;
@@ -16,9 +17,13 @@ fn main() {
         ["export", folder] => peers::export(folder.as_ref()),
         ["judge", folder] => peers::judge(folder.as_ref()),
         ref chosen => {
-            let sections: [(_, fn()); 5] = [
+            let sections: [(_, fn()); 9] = [
                 ("cells", sections::cells),
                 ("nav2", sections::nav2),
+                ("moved", drivable::moved),
+                ("rounded", drivable::rounded),
+                ("body", drivable::body),
+                ("stripes", drivable::stripes),
                 ("new-map", sections::new_map),
                 ("growth", sections::growth),
                 ("dispatch", sections::dispatch),

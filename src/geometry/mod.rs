@@ -6,6 +6,7 @@ mod crossing;
 mod curve;
 mod polygon;
 mod segment;
+mod stroke;
 mod trail;
 
 pub use arc::Arc;
@@ -13,6 +14,7 @@ pub use block::{Bearing, Block, swapped_if};
 pub use curve::{Curve, Pose};
 pub use polygon::Polygon;
 pub use segment::Segment;
+pub use stroke::{Stroke, sign};
 pub use trail::{Edge, Trail, Wedge};
 
 use glam::DVec2;

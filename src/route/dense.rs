@@ -71,9 +71,11 @@ impl Thinned {
         }
     }
 
-    /// Whether a robot that follows either route does just the same.
-    pub(crate) fn has_the_gaps_of(&self, other: &Self) -> bool {
-        self.gaps.iter().map(|gap| gap.leg).eq(other.gaps.iter().map(|gap| gap.leg))
+    /// Whether a dense pose of the same route, as it was on an earlier map, may now be in an occupied cell.
+    pub(crate) fn has_gaps_beyond(&self, earlier: &Self) -> bool {
+        let is_known =
+            |gap: &Gap| earlier.gaps.iter().any(|old| old.leg == gap.leg && old.from < gap.to && gap.from < old.to);
+        !self.gaps.iter().all(is_known)
     }
 
     /// How many equal parts a leg is cut into.

@@ -1,9 +1,10 @@
 //! A route's measurements, in cells.
 
 use super::Thinned;
-use crate::geometry::{Block, Curve, SLACK};
+use crate::geometry::{Block, Curve, SLACK, Stroke};
 use crate::map::{CellLine, Grid};
-use crate::request::Plan;
+use crate::request::{Options, Plan};
+use crate::rule::moved::{Body, docks_of};
 
 pub fn tight_legs(route: &Thinned, plan: &Plan) -> Vec<usize> {
     let (placement, radius) = (plan.grid.placement(), plan.in_cells(plan.options.clearance) - SLACK);
@@ -73,6 +74,23 @@ pub fn least_clearance(route: &Thinned, grid: &Grid) -> f64 {
     least
 }
 
-pub fn tightest_body(_: &Thinned, _: &Grid, _: &crate::request::Options) -> Option<Vec<(f64, f64)>> {
-    None
+/// The corners of the footprint, in the map's frame, where it comes nearest to anything solid.
+pub fn tightest_body(route: &Thinned, grid: &Grid, options: &Options) -> Option<Vec<(f64, f64)>> {
+    let outline = options.outline().ok()??.map(|corner| corner / grid.resolution());
+    let (body, placement) = (Body::new(outline, grid, route.thresholds), grid.placement());
+    let strokes: Vec<_> = route.pieces.iter().map(|piece| piece.stroke(placement)).collect();
+    let (mut least, docks) = (body.outline.reach(), docks_of(&strokes));
+    let mut tightest_of = |strokes: &mut dyn Iterator<Item = Stroke>| {
+        least += 1e-6;
+        let is_nearer = |stroke: &Stroke| {
+            body.approach(&stroke.curve, stroke.is_backwards, least, &docks)
+                .inspect(|found| least = found.gap)
+                .is_some()
+        };
+        strokes.filter(is_nearer).last()
+    };
+    let stroke = tightest_of(&mut strokes.iter().copied()).or(strokes.first().copied())?;
+    let parts = stroke.curve.split((stroke.curve.length + 16.0 * stroke.curve.turn.abs()) as usize + 1);
+    let part = tightest_of(&mut parts.map(|curve| Stroke { curve, ..stroke })).unwrap_or(stroke);
+    Some(body.at(part.body_at(0.5)).0.into_iter().map(|corner| placement.to_world(corner)).collect())
 }

@@ -10,12 +10,12 @@ mod warnings;
 
 pub(crate) use drawing::Drawing;
 pub use piece::Piece;
-pub(crate) use piece::{Stroke, strokes_through};
+pub(crate) use piece::strokes_through;
 pub(crate) use progress::Progress;
 pub(crate) use report::{Report, count};
 
 use crate::error::{Error, Status};
-use crate::geometry::Curve;
+use crate::geometry::{Curve, Stroke};
 use crate::map::{Grid, Placement, Thresholds};
 use crate::request::Plan;
 use dense::Gap;

@@ -1,9 +1,8 @@
 //! The lines, arcs and turns on the spot that a route is made of.
 
-use glam::DVec2;
 use serde::Serialize;
 
-use crate::geometry::{Curve, NO_TURN, Pose, angle_of, direction, turn_between};
+use crate::geometry::{Curve, Pose, Stroke, angle_of, direction, sign};
 use crate::map::Placement;
 use crate::request::Plan;
 
@@ -52,28 +51,7 @@ impl Piece {
     }
 }
 
-/// A piece as it is worked on: in cells, and headed the way that it moves.
-#[derive(Clone, Copy, Debug)]
-pub struct Stroke {
-    pub curve: Curve,
-    pub is_backwards: bool,
-    pub plan_index: usize,
-}
-
 impl Stroke {
-    /// A turn on the spot from one way of facing to another, unless they are the same.
-    pub fn turn(point: DVec2, from: DVec2, to: DVec2, plan_index: usize) -> Option<Self> {
-        let [start, end] = [from, to].map(|heading| Pose { point, heading });
-        let curve = Curve { start, end, length: 0.0, turn: turn_between(from, to) };
-        (curve.turn.abs() > NO_TURN).then_some(Self { curve, is_backwards: false, plan_index })
-    }
-
-    /// Where the body is, and the way that it faces.
-    pub fn body_at(&self, fraction: f64) -> Pose {
-        let pose = if fraction >= 1.0 { self.curve.end } else { self.curve.at(fraction) };
-        Pose { heading: pose.heading * sign(self.is_backwards), ..pose }
-    }
-
     pub fn piece(&self, plan: &Plan) -> Piece {
         let (placement, Pose { point, heading }) = (plan.grid.placement(), self.body_at(0.0));
         // A pose of the plan is given back to the last digit.
@@ -86,10 +64,6 @@ impl Stroke {
             plan_index: self.plan_index,
         }
     }
-}
-
-pub fn sign(is_backwards: bool) -> f64 {
-    if is_backwards { -1.0 } else { 1.0 }
 }
 
 /// Lines between the poses kept, and a turn on the spot at each corner. A repeated pose gives an empty stroke.

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Thinned;
+use crate::geometry::Stroke;
 
 /// Metres between the places on the route that are compared with the robot's position.
 const STRIDE: f64 = 0.02;
@@ -50,6 +51,25 @@ impl Progress {
 
     pub fn distance_left(&self, route: &Thinned) -> f64 {
         (route.length - self.driven).max(0.0)
+    }
+
+    /// What is left of a route's strokes, which are its pieces on a map.
+    pub fn rest_of(&self, route: &Thinned, strokes: &[Stroke]) -> Vec<Stroke> {
+        let mut driven = self.driven;
+        let rest = route.pieces.iter().zip(strokes).filter_map(|(piece, &stroke)| {
+            let (done, length) = (driven, piece.length.abs());
+            driven -= length;
+            // A turn on the spot may not have been made yet, while the robot is still near it.
+            let is_ahead = done <= 0.0 || done < if length == 0.0 { CLEARLY_NEARER } else { length };
+            is_ahead.then(|| {
+                if done > 0.0 && length > 0.0 {
+                    Stroke { curve: stroke.curve.part(done / length, 1.0), ..stroke }
+                } else {
+                    stroke
+                }
+            })
+        });
+        rest.collect()
     }
 
     /// Strides are longer where the robot is far away, since nothing there can be mistaken for its place.

@@ -1,15 +1,17 @@
 //! What is allowed, stated plainly. Nothing here remembers an earlier question.
 //!
 //! A plan's own steps must pass [`check_steps`]. A shortcut between its poses must pass the three tests of [`Rule`].
+//! A route that leaves the poses must keep the promises in [`moved`].
 
 mod cost;
+pub mod moved;
 mod shape;
 mod sight;
 mod steps;
 
 pub use cost::{Costs, NEAR, cost_of};
 pub use sight::{Clearance, clear_cell_line};
-pub use steps::check_steps;
+pub use steps::{check_steps, check_steps_but_dips, dips_of};
 
 use glam::IVec2;
 

@@ -1,6 +1,6 @@
 //! Refuses a plan whose own steps run into an obstacle. A step that merely grazes one is the planner's decision.
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use crate::error::{Error, Status};
 use crate::geometry::{Block, SLACK};
@@ -17,9 +17,53 @@ enum Fault {
 }
 
 pub fn check_steps(plan: &Plan) -> Result<(), Error> {
-    let collision = (1..plan.cells.len()).find_map(|pose| Some((pose, collision(plan, pose)?)));
+    let collision = collisions(plan).next();
     let near_miss = near_miss(plan, collision.as_ref().map_or(plan.cells.len(), |collision| collision.0));
     near_miss.or(collision).map_or(Ok(()), |(pose, fault)| Err(refusal(plan, pose, &fault)))
+}
+
+/// The steps that go less than a cell into an occupied one. A moved route may go round them, but not along them.
+pub struct Dips(Vec<(usize, Error)>);
+
+impl Dips {
+    /// The refusal of the step to a pose, if that is a dip.
+    pub fn at(&self, pose: usize) -> Option<&Error> {
+        self.0.binary_search_by_key(&pose, |dip| dip.0).ok().map(|dip| &self.0[dip].1)
+    }
+
+    /// The refusal of the first dip from a pose on, for a route that found no way round it.
+    pub fn refusal(&self, pose: usize) -> Error {
+        let dip = self.0.iter().find(|dip| dip.0 >= pose).or(self.0.last());
+        dip.map_or_else(|| Error::new(Status::Blocked, "no route along the plan was proved clear"), |dip| dip.1.clone())
+    }
+}
+
+fn collisions<'a>(plan: &'a Plan) -> impl Iterator<Item = (usize, Fault)> + 'a {
+    (1..plan.cells.len()).filter_map(|pose| Some((pose, collision(plan, pose)?)))
+}
+
+/// Every step that collides, whether or not the plan could be driven.
+pub fn dips_of(plan: &Plan) -> Dips {
+    Dips(collisions(plan).map(|(pose, fault)| (pose, refusal(plan, pose, &fault))).collect())
+}
+
+/// [`check_steps`] for a route that may be moved.
+pub fn check_steps_but_dips(plan: &Plan) -> Result<Dips, Error> {
+    let is_shallow = |point: DVec2| {
+        let around = (-1..=1).flat_map(|y| (-1..=1).map(move |x| point.as_ivec2() + IVec2::new(x, y)));
+        let mut open = around.filter(|&cell| plan.grid.contains(cell) && !plan.is_occupied(cell));
+        open.any(|cell| Block::cell(cell).distance_to(point) < 1.0)
+    };
+    let is_dip = |(pose, fault): &(usize, Fault)| {
+        let (step, (Fault::Crosses(cell) | Fault::Touches(cell) | Fault::TooNear(cell))) =
+            (plan.segment(pose - 1, *pose), fault);
+        let parts = (4.0 * step.length()) as u32 + 1;
+        plan.is_occupied(*cell)
+            && (0..=parts).all(|part| is_shallow(step.start.lerp(step.end, f64::from(part) / f64::from(parts))))
+    };
+    let deep = collisions(plan).find(|collision| !is_dip(collision));
+    let near_miss = near_miss(plan, deep.as_ref().map_or(plan.cells.len(), |collision| collision.0));
+    near_miss.or(deep).map_or_else(|| Ok(dips_of(plan)), |(pose, fault)| Err(refusal(plan, pose, &fault)))
 }
 
 #[inline]

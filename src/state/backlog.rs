@@ -34,7 +34,9 @@ impl Backlog {
         match &event {
             Event::Map(..) | Event::Plan(_) | Event::RobotFrame(_) => {
                 let is_full = self.events.iter().filter(|other| same_kind(other)).count() >= MOST_OF_A_KIND;
-                let old = self.events.iter().rposition(|other| same_kind(other) && (is_full || is_superseded(other)));
+                let old = (0..self.events.len()).filter(|&other| same_kind(&self.events[other]));
+                let old = old.filter(|&other| is_full || is_superseded(&self.events[other]));
+                let old = old.min_by_key(|&other| stamp(&self.events[other].0));
                 if let Some(old) = old {
                     let mut later = self.events.split_off(old).split_off(1);
                     if matches!(event, Event::Map(..)) {

@@ -188,7 +188,7 @@ impl State {
             Finding::Holds(answer) => {
                 let before = std::mem::replace(&mut current.answer, answer.clone());
                 let (old, new) = before.route().zip(answer.route())?;
-                if !old.has_the_gaps_of(new) {
+                if new.has_gaps_beyond(old) {
                     return Some(Publication::Everything(answer));
                 }
                 (old.tight_legs != new.tight_legs).then_some(Publication::ReportOnly(answer))

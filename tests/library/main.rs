@@ -4,9 +4,11 @@
 mod support;
 
 mod cells;
+mod driving;
 mod failures;
 mod grids;
 mod guarantee;
 mod planning;
+mod promises;
 mod public_data;
 mod warnings;

@@ -61,3 +61,11 @@ pub fn nav2_plans(folder: &Path) -> (Grid, Vec<Vec<(f64, f64)>>) {
     let plans = routes.map(|route| route.poses.iter().map(|&(x, y, _)| (x, y)).collect()).collect();
     (load(&folder.join("costmap.yaml")), plans)
 }
+
+/// A recorded garden, and a plan along a slanting path in it.
+pub fn recorded_transit() -> Option<(Grid, Vec<(f64, f64)>)> {
+    let file = entries("gardens")?.into_iter().find(|file| file.ends_with("transit.csv"))?;
+    let pair = |line: &str| line.split_once(',').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()));
+    let plan = std::fs::read_to_string(&file).unwrap().lines().skip(1).filter_map(pair).collect();
+    Some((load(&file.with_file_name("raster.yaml")), plan))
+}

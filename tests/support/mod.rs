@@ -3,6 +3,8 @@
 
 pub mod checker;
 pub mod data;
+pub mod garden;
+pub mod inspector;
 pub mod lawn;
 pub mod maze;
 pub mod oracle;

@@ -1,0 +1,135 @@
+//! Circles to try at a corner. A corner hugs the obstacle that causes it, so the plain fillet is often too near, and
+//! circles further out are tried too.
+
+use glam::DVec2;
+
+use super::bend::Bend;
+use super::chain::Chain;
+use super::course::Course;
+use crate::geometry::{Curve, Pose, direction, turn_between};
+
+/// Marks this near to a pin are just before or after it.
+pub const BESIDE: f64 = 1e-3;
+
+/// A change of heading at one place.
+#[derive(Clone, Copy)]
+pub struct Corner {
+    pub at: Bend,
+    incoming: DVec2,
+    turn: f64,
+    /// The radius of the arc that rounds it now.
+    radius: f64,
+}
+
+impl Corner {
+    /// The corners of a chain whose curves are of some kind.
+    pub fn of(chain: &Chain, is_meant: impl Fn(&Curve) -> bool) -> Vec<Self> {
+        let turns = chain
+            .moves
+            .iter()
+            .zip(chain.bends.windows(2))
+            .flat_map(|(step, ends)| [(step.curves[0], ends[0]), (step.curves[2], ends[1])]);
+        let corner = |(curve, bend): (Option<Curve>, Bend)| {
+            let curve = curve.filter(&is_meant)?;
+            // An arc's corner is where its tangents meet, but those of a hairpin meet far away.
+            let reach = curve.radius() * (curve.turn.abs().min(2.4) / 2.0).tan();
+            let centre = if curve.turn.abs() > 2.4 {
+                curve.at(0.5).point
+            } else {
+                curve.start.point + curve.start.heading * reach
+            };
+            let at = Bend { centre, radius: 0.0, ..bend };
+            Some(Self { at, incoming: curve.start.heading, turn: curve.turn, radius: curve.radius() })
+        };
+        turns.filter_map(corner).collect()
+    }
+
+    fn heading(&self, share: f64) -> DVec2 {
+        direction(self.turn * share).rotate(self.incoming)
+    }
+
+    /// How far inside the corner the fillet's middle is.
+    fn cut(&self, radius: f64) -> f64 {
+        radius / direction(self.turn / 2.0).x.max(0.2) - radius
+    }
+
+    /// The circle whose middle is `out` beyond the corner, and `along` the way from it.
+    fn circle(&self, radius: f64, out: f64, along: f64) -> Bend {
+        let (heading, side) = (self.heading(0.5), self.turn.signum());
+        let point = self.at.centre + heading * along - heading.perp() * side * out;
+        Bend::through(Pose { point, heading }, radius * side, self.at.mark)
+    }
+
+    /// The circles that pass a pin at one heading: before it and after it, as far as the route goes on that side.
+    fn round_pin(&self, course: &Course, radius: f64, shares: &[f64]) -> Vec<Bend> {
+        let Bend { centre: point, mark, heading: kept, .. } = self.at;
+        let headings =
+            kept.map_or_else(|| shares.iter().map(|&share| self.heading(share)).collect(), |kept| vec![kept]);
+        let sides =
+            if kept.is_some() || course.max_deviation() > 0.0 { &[1.0, -1.0][..] } else { &[self.turn.signum()] };
+        let poses = headings.into_iter().map(|heading| Pose { point, heading });
+        let circles = poses.flat_map(|pose| sides.iter().map(move |side| Bend::through(pose, side * radius, mark)));
+        circles.flat_map(|circle| [-BESIDE, BESIDE].map(|offset| Bend { mark: mark + offset, ..circle })).collect()
+    }
+
+    /// The few that serve most corners.
+    pub fn likely(&self, course: &Course, radius: f64) -> Vec<Bend> {
+        if self.at.is_pin {
+            return self.round_pin(course, radius, &[0.5, 0.0, 1.0]);
+        }
+        let cut = self.cut(radius);
+        let outs = [Some(-cut), (cut > 2.0).then_some(-cut / 2.0), (cut > 0.1).then_some(0.0)];
+        outs.into_iter().flatten().map(|out| self.circle(radius, out, 0.0)).collect()
+    }
+
+    /// More, further from the corner.
+    pub fn shifted(&self, course: &Course) -> Vec<Bend> {
+        let (radius, scale) = (course.radius, course.radius.max(course.reach()));
+        if self.at.is_pin {
+            return if radius > 0.0 { self.round_pin(course, radius, &[0.5, 0.0, 1.0, 0.25, 0.75]) } else { vec![] };
+        }
+        let limit = if course.max_deviation() > 0.0 { course.max_deviation() } else { f64::MAX };
+        let outs = [0.5, 0.15 * scale, 0.35 * scale].map(|out| out.min(0.8 * limit));
+        let places = [(0.0, -0.25), (0.0, 0.25), (outs[0], 0.0), (outs[1], -0.2), (outs[1], 0.2), (outs[2], 0.0)];
+        let mut circles = self.likely(course, radius);
+        circles.extend(places.map(|(out, along)| self.circle(radius, out, along * scale)));
+        circles
+    }
+
+    /// Arcs between its present radius and `turning_radius`, at these shares of the way.
+    pub fn narrower(&self, course: &Course, shares: &[f64]) -> Vec<Bend> {
+        let radii = shares.iter().map(|share| self.radius + share * course.radius).chain([course.min_radius]);
+        let radii = radii
+            .filter(|radius| *radius > self.radius.max(0.05) && (course.min_radius..course.radius).contains(radius));
+        radii.flat_map(|radius| self.likely(course, radius)).collect()
+    }
+}
+
+/// For a plan that is itself curved: the circle through each three corners in a row, if it is wide enough.
+pub fn fitted(course: &Course, corners: &[Bend]) -> Vec<Bend> {
+    let fit = |three: &[Bend]| {
+        let [a, b, c] = [0, 1, 2].map(|n| three[n].centre);
+        let (u, v) = (a - b, c - b);
+        let centre = b + (u * v.length_squared() - v * u.length_squared()).perp() / (2.0 * u.perp_dot(v));
+        let radius = centre.distance(b);
+        // A long side is a stripe, and the circle must not reach along it.
+        let is_even = u.length().max(v.length()) < 1.5 * radius;
+        (is_even && (course.radius..1e4).contains(&radius) && !three[1].is_pin)
+            .then(|| Bend { radius: radius.copysign(turn_between(-u, v)), ..Bend::at(centre, three[1].mark) })
+    };
+    corners.windows(3).filter_map(fit).collect()
+}
+
+/// For two corners that turn the same way: the one where the lines before and after them meet.
+pub fn merged(course: &Course, corners: &[Corner]) -> Vec<Bend> {
+    let merge = |pair: &[Corner]| {
+        let (first, second) = (pair[0], pair[1]);
+        let (turn, outgoing) = (first.turn + second.turn, second.heading(1.0));
+        let ahead = (second.at.centre - first.at.centre).perp_dot(outgoing) / first.incoming.perp_dot(outgoing);
+        let at = Bend::at(first.at.centre + first.incoming * ahead, first.at.mark.midpoint(second.at.mark));
+        let is_sound = first.turn * second.turn > 0.0 && turn.abs() < 2.2 && !first.at.is_pin && !second.at.is_pin;
+        let corner = Corner { at, turn, ..first };
+        (is_sound && at.centre.is_finite()).then(|| corner.circle(course.radius, -corner.cut(course.radius), 0.0))
+    };
+    corners.windows(2).filter_map(merge).collect()
+}

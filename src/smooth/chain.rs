@@ -1,0 +1,174 @@
+//! Finds the best chain of bends, among those of a route and some candidates.
+
+use super::bend::{Arrival, Bend, Coil, Link};
+use super::course::{Course, LineMemo, Move};
+
+/// Ways of arriving that are kept for each bend.
+const WAYS_KEPT: usize = 2;
+/// Links that are judged for each bend: once one is known to be sound, and before that.
+const TRIES: (usize, usize) = (6, 30);
+
+/// A route through a section. Move `n` leads from bend `n` to the next.
+pub struct Chain {
+    pub bends: Vec<Bend>,
+    pub moves: Vec<Move>,
+}
+
+/// A way of arriving at a bend.
+struct Way {
+    bend: usize,
+    arrival: Arrival,
+    price: f64,
+    coil: Coil,
+    /// The way before it, and the move from there.
+    last: Option<(usize, Move)>,
+}
+
+/// A link that has not been judged yet.
+struct Offer {
+    way: usize,
+    link: Link,
+    price: f64,
+    /// With the distance still to go, since links join a circle at different places.
+    rank: f64,
+    coil: Coil,
+}
+
+struct Search<'a> {
+    course: &'a Course<'a>,
+    old: &'a Chain,
+    /// In order, each with its number in the old chain.
+    bends: Vec<(Bend, Option<usize>)>,
+    ways: Vec<Way>,
+    /// Whether bends of the old chain may be joined in new ways. That need be tried only once.
+    rejoins: bool,
+}
+
+impl Chain {
+    /// Turns on the spot at each corner. The lines between them are known to be allowed.
+    pub fn through(course: &Course, bends: Vec<Bend>) -> Option<Self> {
+        let mut arrival = start_of(&bends[0]);
+        let moves = bends.windows(2).map(|pair| {
+            // These lines were judged in time, so the budget must not reject them now.
+            let step = course.judge(
+                &pair[0].link(&arrival, &pair[1])?,
+                (&pair[0], &arrival),
+                &pair[1],
+                &mut LineMemo::Allowed(0.0),
+            )?;
+            arrival = step.to;
+            Some(step)
+        });
+        Some(Self { moves: moves.collect::<Option<_>>()?, bends })
+    }
+
+    pub fn improve(&mut self, course: &Course, candidates: Vec<Bend>, rejoins: bool) {
+        if candidates.is_empty() && !rejoins {
+            return;
+        }
+        let old = self.bends.iter().enumerate().map(|(number, &bend)| (bend, Some(number)));
+        let inside = candidates.into_iter().filter(|bend| course.ends.0 < bend.mark && bend.mark < course.ends.1);
+        let mut bends: Vec<_> = old.chain(inside.map(|bend| (bend, None))).collect();
+        bends.sort_by(|a, b| a.0.mark.total_cmp(&b.0.mark));
+        if let Some(better) = (Search { course, old: self, bends, ways: Vec::new(), rejoins }).run() {
+            *self = better;
+        }
+    }
+}
+
+fn start_of(bend: &Bend) -> Arrival {
+    Arrival { point: bend.centre, heading: bend.heading, mark: bend.mark }
+}
+
+impl Search<'_> {
+    fn run(mut self) -> Option<Chain> {
+        // A curved plan within `max_deviation` has many corners, which one wide arc can replace.
+        let skipped = if self.course.max_deviation() > 0.0 { 8 } else { 3 };
+        self.ways.push(Way {
+            bend: 0,
+            arrival: start_of(&self.bends[0].0),
+            price: 0.0,
+            coil: Coil::default(),
+            last: None,
+        });
+        let (mut passed, mut last_pin) = (0_usize, 0);
+        for number in 1..self.bends.len() {
+            let earliest = self.old.bends[(passed + 1).saturating_sub(skipped)].mark;
+            let first = self.bends[..number].partition_point(|bend| bend.0.mark < earliest).max(last_pin);
+            let offers = self.offers(first, number);
+            self.accept(offers, first, number);
+            passed = self.bends[number].1.unwrap_or(passed);
+            last_pin = if self.bends[number].0.is_pin { number } else { last_pin };
+        }
+
+        let arrivals = (0..self.ways.len()).rev().take_while(|&way| self.ways[way].bend == self.bends.len() - 1);
+        let best = arrivals.min_by(|&a, &b| self.ways[a].price.total_cmp(&self.ways[b].price))?;
+        let mut ways: Vec<_> =
+            std::iter::successors(Some(&self.ways[best]), |way| Some(&self.ways[way.last?.0])).collect();
+        ways.reverse();
+        let bends = ways.iter().map(|way| self.bends[way.bend].0).collect();
+        Some(Chain { bends, moves: ways.iter().filter_map(|way| Some(way.last?.1)).collect() })
+    }
+
+    /// The old chain's number for the move between two bends, if it has one.
+    fn old_move(&self, from: usize, to: usize) -> Option<usize> {
+        self.bends[from].1.filter(|&number| Some(number + 1) == self.bends[to].1)
+    }
+
+    /// The links to a bend from the bends `first..`, best first.
+    fn offers(&self, first: usize, number: usize) -> Vec<Offer> {
+        let (to, is_old) = (&self.bends[number].0, self.bends[number].1.is_some());
+        let onwards = self.course.promises.samples.point_at((to.mark + 3.0 * to.radius.abs()).min(self.course.ends.1));
+        let offer = |way: usize| {
+            let Way { bend, arrival, mut price, mut coil, .. } = self.ways[way];
+            let (from, was_old) = (&self.bends[bend].0, self.bends[bend].1.is_some());
+            let is_new =
+                from.mark < to.mark && (self.rejoins || !(is_old && was_old)) && !self.course.budget.cut_short();
+            let link = (is_new || self.old_move(bend, number).is_some()).then(|| from.link(&arrival, to))??;
+            for (length, turn) in link.parts(from) {
+                (price, coil) = (price + self.course.price(length, turn), self.course.wind(coil, length, turn)?);
+            }
+            Some(Offer { way, link, price, rank: price + link.end(to).distance(onwards), coil })
+        };
+        let mut offers: Vec<_> =
+            (self.ways.partition_point(|way| way.bend < first)..self.ways.len()).filter_map(offer).collect();
+        offers.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        offers
+    }
+
+    /// Judges offers until no other can be among the best, and keeps the best from each of a few bends.
+    fn accept(&mut self, offers: Vec<Offer>, first: usize, number: usize) {
+        let (to, mut lines) = (self.bends[number].0, vec![LineMemo::Unknown; number - first]);
+        let (mut best, mut tries) = (Vec::<(f64, usize, bool, Way)>::new(), 0);
+        for Offer { way, link, price, rank, coil } in offers {
+            let Way { bend, arrival, .. } = self.ways[way];
+            let old = self.old_move(bend, number);
+            // The old chain must stay possible, and a pin must keep each heading that a circle brings to it.
+            let is_vital = old.is_some() || (to.is_pin && !link.has_line());
+            let has_sound = best.iter().any(|(.., way)| way.last.is_some_and(|last| !self.course.has_fault(&last.1)));
+            let is_outranked = best.get(WAYS_KEPT - 1).is_some_and(|worst| worst.0 <= rank)
+                || best.first().is_some_and(|top| top.0 + self.course.sharp_price() / 2.0 < rank)
+                || tries >= if has_sound { TRIES.0 } else { TRIES.1 };
+            if (is_outranked && !is_vital) || best.iter().any(|kept| kept.1 == bend && kept.0 <= rank) {
+                continue;
+            }
+            let (known, line) =
+                (old.map(|old| self.old.moves[old]).filter(|step| step.from == arrival), &mut lines[bend - first]);
+            tries += usize::from(*line != LineMemo::Forbidden && known.is_none());
+            let Some(step) = known.or_else(|| self.course.judge(&link, (&self.bends[bend].0, &arrival), &to, line))
+            else {
+                continue;
+            };
+            let found =
+                Way { bend: number, arrival: step.to, price: price + step.penalty, coil, last: Some((way, step)) };
+            best.retain(|kept| kept.1 != bend || kept.0 <= rank + step.penalty);
+            if best.iter().all(|kept| kept.1 != bend) {
+                let place = best.partition_point(|kept| kept.0 <= rank + step.penalty);
+                best.insert(place, (rank + step.penalty, bend, is_vital, found));
+            }
+        }
+        self.ways.extend(
+            best.into_iter().enumerate().filter(|(place, kept)| *place < WAYS_KEPT || kept.2).map(|(_, kept)| kept.3),
+        );
+    }
+}

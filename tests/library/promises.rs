@@ -1,0 +1,205 @@
+//! Moved routes against the inspector, under every kind of setting.
+
+use std::cell::Cell;
+use std::f64::consts::PI;
+
+use lawnpath::{Grid, Options, Request, Status, Thinned, make_route, thin};
+
+use crate::support::checker::{Checker, Point, length, to_segment};
+use crate::support::inspector::Inspector;
+use crate::support::lawn::with;
+use crate::support::pieces::along;
+use crate::support::{data, garden, random::Random};
+
+/// A case of [`Random::case`] that asks for a moved route, with headings.
+fn moved_case(seed: u64) -> (Grid, Vec<Point>, Vec<f64>, Options) {
+    let mut random = Random::new(seed);
+    let (grid, plan, mut options) = random.case(if seed % 10 == 0 { 70 } else { 30 }, 90);
+    let size = grid.resolution();
+    options.move_waypoints = true;
+    options.turning_radius = random.pick(&[0.0, 0.5, 2.0, 2.0, 5.0]) * size;
+    options.min_turning_radius = random.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.2, 1.0]) * options.turning_radius;
+    [options.reversing, options.keep_start_heading, options.keep_goal_heading] =
+        [8, 4, 4].map(|odds| random.below(odds) == 0);
+    let outlines: [&[Point]; 3] = [
+        &[(0.9, 0.3), (0.9, -0.3), (-0.2, -0.3), (-0.2, 0.3)],
+        &[(1.5, 0.4), (0.5, 0.0), (1.5, -0.4), (-0.3, 0.0)],
+        &[(0.3, 0.1), (0.5, 0.0), (0.3, -0.1)],
+    ];
+    if random.below(3) == 0 {
+        let corners: Vec<_> = random.pick(&outlines).iter().map(|(x, y)| [x * size, y * size]).collect();
+        options.footprint = format!("{corners:?}");
+    }
+    let mut yaw = 0.0;
+    let headings = plan.iter().map(|_| {
+        yaw = if random.below(12) == 0 { random.fraction() * 2.0 * PI } else { yaw };
+        yaw
+    });
+    let headings = headings.collect();
+    (grid, plan, headings, options)
+}
+
+/// The waypoints and the dense poses show the pieces.
+fn assert_outputs_agree(grid: &Grid, plan: &[Point], route: &Thinned, seed: u64) {
+    let (waypoints, dense) = (route.waypoints(), route.dense(plan));
+    let positions: Vec<_> = waypoints.iter().map(|at| (at.0, at.1)).collect();
+    assert!(route.kept.is_sorted() && route.kept.len() == waypoints.len(), "seed {seed}");
+    assert_eq!(
+        (positions[0], positions.last(), route.kept.last()),
+        (plan[0], plan.last(), Some(&(plan.len() - 1))),
+        "seed {seed}"
+    );
+    assert!(dense.len() >= 3 && positions.iter().all(|at| dense.contains(at)), "seed {seed}");
+    for piece in &route.pieces {
+        for (x, y, _) in (0..=8).map(|part| along(piece, f64::from(part) / 8.0)) {
+            let off = |poses: &[Point]| {
+                poses.windows(2).map(|leg| to_segment((x, y), leg[0], leg[1])).fold(f64::MAX, f64::min)
+            };
+            assert!(plan.len() == 1 || off(&positions).max(off(&dense)) <= 0.1001 * grid.resolution(), "seed {seed}");
+        }
+    }
+    assert!(
+        (route.length - route.pieces.iter().map(|piece| piece.length.abs()).sum::<f64>()).abs() < 1e-9,
+        "seed {seed}"
+    );
+}
+
+#[test]
+fn every_moved_route_keeps_the_promises_and_the_poses_that_it_must() {
+    let (mut answered, mut rounded, mut with_body) = (0, 0, 0);
+    for seed in 0..std::env::var("SEEDS").map_or(2500, |s| s.parse().unwrap()) {
+        let ((grid, plan, headings, options), mut random) = (moved_case(seed), Random::new(seed));
+        let via = [plan[random.below(plan.len())]];
+        let mut request = Request::new(&plan, &options);
+        (request.headings, request.via_points) = (&headings, &via[..random.below(2)]);
+        let outcome = make_route(&grid, &request);
+        assert_eq!(outcome, make_route(&grid, &request), "seed {seed}");
+        let route = match outcome {
+            Ok(route) => route,
+            Err(error) => {
+                let may_refuse = !options.footprint.is_empty() || options.min_turning_radius > 0.0;
+                assert!(
+                    may_refuse || Checker::new(&grid, &plan, &options).first_blocked_step().is_some(),
+                    "seed {seed}: {error}"
+                );
+                assert!(error.status() == Status::Blocked && error.place().is_some(), "seed {seed}: {error}");
+                continue;
+            }
+        };
+        Inspector::new(&grid, &plan, &options).assert_sound(&route, seed);
+        assert_outputs_agree(&grid, &plan, &route, seed);
+        if let (Some(first), Some(last)) = (route.pieces.first(), route.pieces.last()) {
+            let agrees = |yaw: f64, pose: usize| ((yaw - headings[pose]) / 2.0).sin().abs() < 1e-6;
+            assert!(!options.keep_start_heading || agrees(first.start.2, 0), "seed {seed}");
+            assert!(!options.keep_goal_heading || agrees(along(last, 1.0).2, plan.len() - 1), "seed {seed}");
+        }
+        assert!(options.reversing || route.pieces.iter().all(|piece| piece.length >= 0.0), "seed {seed}");
+        let is_passed = |&via: &Point| {
+            route.waypoints().iter().any(|at| plan.contains(&(at.0, at.1)) && length((at.0, at.1), via) <= 1.0)
+        };
+        assert!(request.via_points.iter().all(is_passed), "seed {seed}");
+        answered += 1;
+        rounded += usize::from(route.pieces.iter().any(|piece| piece.length != 0.0 && piece.turn != 0.0));
+        with_body += usize::from(!options.footprint.is_empty() && route.pieces.len() > 1);
+    }
+    assert!(answered > 1200 && rounded > 400 && with_body > 100, "{answered}, {rounded}, {with_body}");
+}
+
+#[test]
+fn a_search_that_is_stopped_at_any_moment_keeps_the_promises_or_names_the_budget() {
+    let mut stopped = 0;
+    for seed in 0..700 {
+        let (grid, plan, headings, options) = moved_case(seed);
+        let mut request = Request::new(&plan, &options);
+        request.headings = &headings;
+        if make_route(&grid, &request).is_err() {
+            continue;
+        }
+        let looks_left = Cell::new(Random::new(seed).below(12));
+        let interrupted = || looks_left.replace(looks_left.get().saturating_sub(1)) == 0;
+        request.interrupted = &interrupted;
+        match make_route(&grid, &request) {
+            Err(error) => assert!(
+                error.status() == Status::Blocked && error.to_string().contains("time_budget"),
+                "seed {seed}: {error}"
+            ),
+            Ok(route) => {
+                Inspector::new(&grid, &plan, &options).assert_sound(&route, seed);
+                stopped += usize::from(route.status == Status::TimedOut);
+            }
+        }
+    }
+    assert!(stopped > 60, "{stopped}");
+}
+
+#[test]
+fn the_inspector_sees_a_route_that_breaks_each_promise() {
+    let (grid, plan) = garden::transit(1, 2, (1.0, 1.0), 0.3);
+    let route = thin(&grid, &plan, &with(|options| options.turning_radius = 0.4)).unwrap();
+    let (mut costly, corner) = (
+        grid.clone(),
+        route.dense(&plan).into_iter().max_by(|a, b| {
+            let off = |at: &Point| plan.iter().map(|&pose| length(*at, pose)).fold(f64::MAX, f64::min);
+            off(a).total_cmp(&off(b))
+        }),
+    );
+    costly.patch(grid.cell_at(corner.unwrap()).unwrap(), 1, 1, &[50]).unwrap();
+    let stricter = [
+        (&grid, with(|options| options.clearance = 0.3)),
+        (&costly, with(|_| ())),
+        (&grid, with(|options| options.max_deviation = 0.05)),
+        (&grid, garden::mower(0.0, 0.0)),
+    ];
+    for (number, (grid, mut options)) in stricter.into_iter().enumerate() {
+        options.turning_radius = 0.4;
+        let inspection = std::panic::AssertUnwindSafe(|| Inspector::new(grid, &plan, &options).assert_sound(&route, 0));
+        assert!(std::panic::catch_unwind(inspection).is_err(), "promise {number}");
+    }
+}
+
+#[test]
+fn a_mower_is_taken_through_narrow_paths_without_a_sharp_turn() {
+    for seed in 0..12 {
+        let ((grid, plan), options) = (garden::transit(seed, 2, (0.75, 1.2), 0.21), garden::mower(0.21, 0.4));
+        let route = thin(&grid, &plan, &options).unwrap();
+        Inspector::new(&grid, &plan, &options).assert_sound(&route, seed);
+        assert!(route.sharp_turns == 0 && route.length < 1.02 * route.input_length, "seed {seed}");
+    }
+}
+
+#[test]
+fn more_clearance_than_the_planner_left_costs_a_moved_route_few_waypoints() {
+    let (mut at_the_planners, mut moved) = (0, 0);
+    for seed in 0..12 {
+        let (grid, plan) = garden::transit(seed, 3, (0.8, 1.4), 0.2);
+        at_the_planners += thin(&grid, &plan, &with(|options| options.clearance = 0.2)).unwrap().kept.len();
+        let route =
+            thin(&grid, &plan, &with(|options| (options.clearance, options.move_waypoints) = (0.3, true))).unwrap();
+        assert!(route.least_clearance(&grid) > 0.27, "seed {seed}");
+        moved += route.kept.len();
+    }
+    assert!(moved * 10 <= at_the_planners * 12, "{moved} against {at_the_planners}");
+}
+
+#[test]
+#[ignore = "needs LAWNPATH_DATA"]
+fn real_plans_are_moved_and_rounded() {
+    let (grid, plan) = data::recorded_transit().unwrap();
+    let options = with(|options| (options.clearance, options.move_waypoints) = (0.2, true));
+    let route = thin(&grid, &plan, &options).unwrap();
+    Inspector::new(&grid, &plan, &options).assert_sound(&route, 0);
+    assert!(route.kept.len() <= 18);
+
+    let maps: Vec<_> = data::entries("nav2").unwrap().iter().map(|folder| data::nav2_plans(folder)).collect();
+    for (radius, percent) in [(0.5, 90), (1.0, 80)] {
+        let (options, mut smooth) = (with(|options| (options.clearance, options.turning_radius) = (0.1, radius)), 0);
+        for (number, (grid, plan)) in
+            (0..).zip(maps.iter().flat_map(|(grid, plans)| plans.iter().map(move |plan| (grid, plan))))
+        {
+            let route = thin(grid, plan, &options).unwrap();
+            Inspector::new(grid, plan, &options).assert_sound(&route, number);
+            smooth += usize::from(route.sharp_turns == 0);
+        }
+        assert!(smooth * 100 >= 240 * percent, "{smooth} at {radius} m");
+    }
+}

@@ -18,7 +18,7 @@ if(nav2_msgs_FOUND)
   list(APPEND interfaces nav2_msgs geographic_msgs)
 else()
   set(features ros)
-  message(STATUS "nav2_msgs not found: building without the SmoothPath action")
+  message(NOTICE "nav2_msgs not found: building without the SmoothPath action")
 endif()
 
 set(messages msg/Piece.msg msg/PlanarPose.msg msg/Route.msg msg/ShortcutReport.msg)
@@ -60,6 +60,14 @@ add_dependencies(nodes lawnpath__rosidl_typesupport_c lawnpath__rosidl_typesuppo
 foreach(node shortcut_node grid_planner lawn_sim)
   install(PROGRAMS "${PROJECT_BINARY_DIR}/cargo/release/${node}" DESTINATION lib/lawnpath)
 endforeach()
+
+find_package(nav2_core QUIET)
+if(nav2_core_FOUND)
+  include(bindings/nav2/plugin.cmake)
+else()
+  message(NOTICE "nav2_core not found: building without the planner plugin lawnpath::ShortcutPlanner")
+endif()
+
 install(DIRECTORY launch DESTINATION share/lawnpath PATTERN __pycache__ EXCLUDE)
 
 ament_export_dependencies(rosidl_default_runtime)

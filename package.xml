@@ -3,7 +3,7 @@
 <package format="3">
   <name>lawnpath</name>
   <version>0.1.0</version>
-  <description>Thins a grid planner's zigzag route to a few waypoints joined by clear straight lines.</description>
+  <description>Turns a grid planner's zigzag into a route of lines and arcs that a mower can drive, proved clear.</description>
   <maintainer email="maintainers@lawnpath.example">lawnpath maintainers</maintainer>
   <license>MIT</license>
 
@@ -27,11 +27,18 @@
   <depend>std_msgs</depend>
   <depend>tf2_msgs</depend>
   <depend>visualization_msgs</depend>
-  <!-- nav2_msgs is optional: the SmoothPath action is built when CMake finds it. -->
+  <!-- Nav2 is optional. The SmoothPath action needs nav2_msgs and the planner plugin needs nav2_core, and each is built
+       when CMake finds its package. Set LAWNPATH_NAV2=1 to have rosdep install them and colcon build them first. -->
+  <depend condition="$LAWNPATH_NAV2 == 1">nav2_core</depend>
+  <depend condition="$LAWNPATH_NAV2 == 1">nav2_costmap_2d</depend>
+  <depend condition="$LAWNPATH_NAV2 == 1">nav2_msgs</depend>
+  <depend condition="$LAWNPATH_NAV2 == 1">pluginlib</depend>
+  <depend condition="$LAWNPATH_NAV2 == 1">rclcpp</depend>
 
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
 

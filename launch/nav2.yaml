@@ -6,3 +6,5 @@
     clearance: 0.1
     # Anything more would refuse paths that Nav2's planners consider sound.
     min_clearance: 0.0
+    # The published costmap can be 2 s older than the planner's, so each goal asks for the current one.
+    costmap_service: global_costmap/get_costmap

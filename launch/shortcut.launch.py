@@ -8,6 +8,7 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import Action, LaunchContext, LaunchDescription
 
@@ -20,6 +21,10 @@ ARGUMENTS = {
     "seed": ("1", "Which garden, and which tour of it"),
     "map_topic": ("map", "The OccupancyGrid topic. Patches are read from this name plus _updates"),
     "plan_topic": ("plan", "The Path topic"),
+    "waypoints_topic": ("waypoints", "Where to publish the waypoints"),
+    "turning_radius": ("", "Metres. With it, the simulated mower is a rectangle that drives arcs"),
+    "footprint": ("", "The body's corners, as Nav2 writes them. By default the simulated mower's, or as the file says"),
+    "costmap_service": ("", "A nav2_msgs/GetCostmap service for the action. By default, as the parameter file says"),
     "params_file": (str(HERE / "lawnpath.yaml"), "The nodes' parameters"),
     "namespace": ("", "A namespace for everything, tf included"),
     "use_sim_time": ("", "Take the time from /clock: true or false. By default, as the parameter file says"),
@@ -48,31 +53,43 @@ def nodes(context: LaunchContext) -> list[Action]:
         ("map", given["map_topic"]),
         ("map_updates", given["map_topic"] + "_updates"),
         ("plan", given["plan_topic"]),
+        ("waypoints", given["waypoints_topic"]),
     ]
     if given["namespace"]:
         # As in Nav2, each robot has a transform tree of its own.
         remappings += [("/tf", "tf"), ("/tf_static", "tf_static")]
     placement = {"namespace": given["namespace"] or None, "remappings": remappings}
 
-    def ours(executable: str, name: str, **settings: object) -> Node:
+    def ours(executable: str, name: str, has_body: bool, **settings: object) -> Node:
         overrides = {**clock, **settings}
+        files = [params_file, str(HERE / "mower.yaml")] if has_body else [params_file]
         return Node(
             package="lawnpath",
             executable=executable,
             name=name,
-            parameters=[params_file, overrides] if overrides else [params_file],
+            parameters=[*files, overrides] if overrides else files,
             output="screen",
             on_exit=Shutdown(reason=f"{name} has ended"),
             **placement,
         )
 
-    started = [ours("shortcut_node", "shortcut")]
+    body: dict[str, object] = {"turning_radius": float(given["turning_radius"])} if given["turning_radius"] else {}
+    if given["footprint"]:
+        # Otherwise it would be read as a list of lists, which no parameter can be.
+        body["footprint"] = ParameterValue(given["footprint"], value_type=str)
+    route = {name: given[name] for name in ("costmap_service",) if given[name]} | body
+    # The simulated mower's own settings go between the file and the arguments.
+    has_body = is_true("sim") and bool(body.get("turning_radius"))
+    started = [ours("shortcut_node", "shortcut", has_body, **route)]
     if is_true("sim"):
         lawn: dict[str, object] = {name: os.path.expanduser(given[name]) for name in ("map", "record") if given[name]}
         if given["time_scale"]:
             lawn["time_scale"] = float(given["time_scale"])
         seed = int(given["seed"])
-        started += [ours("lawn_sim", "lawn_sim", seed=seed, **lawn), ours("grid_planner", "grid_planner", seed=seed)]
+        started += [
+            ours("lawn_sim", "lawn_sim", has_body, seed=seed, **lawn),
+            ours("grid_planner", "grid_planner", has_body, seed=seed),
+        ]
     if (is_true("sim") and can_show_rviz()) if given["rviz"] == "auto" else is_true("rviz"):
         config = ["-d", str(HERE / "lawnpath.rviz")]
         parameters = [clock] if clock else []

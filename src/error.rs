@@ -54,6 +54,10 @@ impl Error {
         Self { place: Some(place), ..self }
     }
 
+    pub(crate) fn adding(self, words: &str) -> Self {
+        Self { message: self.message + words, ..self }
+    }
+
     /// The kind of refusal.
     #[must_use]
     pub fn status(&self) -> Status {

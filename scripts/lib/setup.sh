@@ -101,7 +101,7 @@ enter_ros() {
     source_workspace "$workspace/interfaces"
   fi
   once "$workspace/build.done" \
-    "$(fingerprint "$root"/{src,msg,launch,cmake,Cargo.toml,Cargo.lock,CMakeLists.txt,package.xml})" build_package
+    "$(fingerprint "$root"/{src,bindings/{c,nav2},msg,launch,cmake,Cargo.toml,Cargo.lock,CMakeLists.txt,package.xml})" build_package
   source_workspace "$workspace"
 }
 

@@ -18,7 +18,7 @@ pub(crate) use bits::WORD;
 pub(crate) use index::Index;
 pub(crate) use line::{CellLine, FRACTION, RECIPROCALS};
 pub(crate) use placement::Placement;
-pub(crate) use thresholds::{Blocking, Thresholds};
+pub(crate) use thresholds::{Blocking, Thresholds, from_nav2_cost};
 
 use crate::error::{Error, Status};
 use crate::geometry::SLACK;
@@ -65,6 +65,22 @@ impl Grid {
         }
         let size = IVec2::new(cols as i32, rows as i32);
         Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default() })
+    }
+
+    /// Makes a grid from a Nav2 costmap's own costs, 0 to 255, row by row. They are scaled as Nav2 publishes them.
+    ///
+    /// ```
+    /// let grid = lawnpath::Grid::from_nav2_costs(1, 7, &[0, 1, 127, 252, 253, 254, 255])?;
+    /// assert_eq!(grid.values(), [0, 1, 49, 98, 99, 100, -1]);
+    /// # Ok::<(), lawnpath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Grid::new`].
+    pub fn from_nav2_costs(rows: usize, cols: usize, costs: &[u8]) -> Result<Self, Error> {
+        cell_count(rows, cols)?;
+        let values: [i8; 256] = std::array::from_fn(|cost| from_nav2_cost(cost as u8));
+        Self::new(rows, cols, costs.iter().map(|&cost| values[usize::from(cost)]).collect())
     }
 
     /// Sets the cell size in metres, the position of the outer corner of cell `(0, 0)`, and the turn about it.

@@ -1,5 +1,7 @@
 //! What a cell's value means. This is the only place that says what is occupied and what is blocked.
 
+use super::{OCCUPIED, UNKNOWN};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Thresholds {
     pub occupied: i8,
@@ -34,5 +36,16 @@ impl Thresholds {
 impl Blocking {
     pub fn blocks(self, value: i8) -> bool {
         value >= self.threshold || (value < 0 && !self.allow_unknown)
+    }
+}
+
+/// One of Nav2's own costs, scaled as Nav2 scales it for an `OccupancyGrid`.
+pub fn from_nav2_cost(cost: u8) -> i8 {
+    match cost {
+        0 => 0,
+        1..=252 => (1 + 97 * (u32::from(cost) - 1) / 251) as i8,
+        253 => OCCUPIED - 1,
+        254 => OCCUPIED,
+        255 => UNKNOWN,
     }
 }

@@ -22,7 +22,7 @@ pub fn map(OccupancyGrid { header, info, data }: OccupancyGrid) -> Result<Map, E
 pub fn costmap(
     r2r::nav2_msgs::msg::Costmap { header, metadata, data }: r2r::nav2_msgs::msg::Costmap,
 ) -> Result<Map, Error> {
-    let values = data.into_iter().map(state::from_nav2_cost).collect();
+    let values = data.into_iter().map(crate::map::from_nav2_cost).collect();
     Map::new(&header.frame_id, (metadata.size_x, metadata.size_y), metadata.resolution, pose(&metadata.origin), values)
 }
 

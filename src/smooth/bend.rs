@@ -123,18 +123,18 @@ impl Link {
     }
 }
 
-/// How far a route has turned one way lately. It unwinds as the route goes on, so only a loop winds it far.
+/// How far a route has turned left lately, and how far right. Both unwind as it goes on, so only a loop winds one far.
 #[derive(Clone, Copy, Default)]
-pub struct Coil(f64);
+pub struct Coil([f64; 2]);
 
 impl Coil {
     /// `None` for about three quarters of a circle or more.
     pub fn after(self, length: f64, turn: f64, turning_radius: f64) -> Option<Self> {
         if length == 0.0 {
-            return Some(if turn == 0.0 { self } else { Self(0.0) });
+            return Some(if turn == 0.0 { self } else { Self::default() });
         }
-        let (wound, radius) = (self.0 + turn, (length / turn.abs()).min(turning_radius));
-        let left = (wound.abs() - length / (3.0 * radius)).max(0.0);
-        (left < 0.95 * PI).then_some(Self(left.copysign(wound)))
+        let unwound = length / (3.0 * (length / turn.abs()).min(turning_radius));
+        let wound = [self.0[0] + turn, self.0[1] - turn].map(|wound| (wound - unwound).max(0.0));
+        wound.iter().all(|&wound| wound < 0.95 * PI).then_some(Self(wound))
     }
 }

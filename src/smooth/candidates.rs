@@ -18,7 +18,7 @@ pub struct Corner {
     incoming: DVec2,
     turn: f64,
     /// The radius of the arc that rounds it now.
-    radius: f64,
+    pub radius: f64,
 }
 
 impl Corner {
@@ -83,25 +83,26 @@ impl Corner {
     }
 
     /// More, further from the corner.
-    pub fn shifted(&self, course: &Course) -> Vec<Bend> {
-        let (radius, scale) = (course.radius, course.radius.max(course.reach()));
+    pub fn shifted(&self, course: &Course, radius: f64) -> Vec<Bend> {
+        let scale = radius.max(course.reach());
         if self.at.is_pin {
             return if radius > 0.0 { self.round_pin(course, radius, &[0.5, 0.0, 1.0, 0.25, 0.75]) } else { vec![] };
         }
         let limit = if course.max_deviation() > 0.0 { course.max_deviation() } else { f64::MAX };
         let outs = [0.5, 0.15 * scale, 0.35 * scale].map(|out| out.min(0.8 * limit));
-        let places = [(0.0, -0.25), (0.0, 0.25), (outs[0], 0.0), (outs[1], -0.2), (outs[1], 0.2), (outs[2], 0.0)];
+        let places =
+            [(0.0, 0.0), (0.0, -0.25), (0.0, 0.25), (outs[0], 0.0), (outs[1], -0.2), (outs[1], 0.2), (outs[2], 0.0)];
         let mut circles = self.likely(course, radius);
-        circles.extend(places.map(|(out, along)| self.circle(radius, out, along * scale)));
+        circles.extend(places.map(|(out, along)| self.circle(radius, out - self.cut(self.radius), along * scale)));
         circles
     }
 
-    /// Arcs between its present radius and `turning_radius`, at these shares of the way.
-    pub fn narrower(&self, course: &Course, shares: &[f64]) -> Vec<Bend> {
+    /// Radii above its present one by these shares of `turning_radius`, and `min_turning_radius`, where they would help.
+    pub fn wider(&self, course: &Course, shares: &[f64]) -> Vec<f64> {
         let radii = shares.iter().map(|share| self.radius + share * course.radius).chain([course.min_radius]);
-        let radii = radii
-            .filter(|radius| *radius > self.radius.max(0.05) && (course.min_radius..course.radius).contains(radius));
-        radii.flat_map(|radius| self.likely(course, radius)).collect()
+        radii
+            .filter(|radius| *radius > self.radius.max(0.05) && (course.min_radius..course.radius).contains(radius))
+            .collect()
     }
 }
 

@@ -37,9 +37,7 @@ fn line(course: &Course, from: Spot, to: Spot) -> Option<f64> {
     let curve = Some(Curve::line(from.point, to.point)).filter(|curve| curve.length > 0.0);
     let [from, to] = [from, to].map(|spot| Arrival { point: spot.point, heading: None, mark: spot.mark });
     let step = Move { from, to, curves: [None, curve, None], departure: from.mark, penalty: 0.0 };
-    // A line that goes nowhere must not stand for a loop.
-    let stands_still = || course.promises.keeps_shape(&Curve::line(from.point, to.point), from.mark, to.mark);
-    course.nearness(&step, &mut LineMemo::Unknown).filter(|_| curve.is_some() || stands_still())
+    course.nearness(&step, &mut LineMemo::Unknown)
 }
 
 fn is_roomy(course: &Course, from: Spot, to: Spot) -> bool {
@@ -79,14 +77,19 @@ fn farthest(course: &Course, guide: &[Spot], from: usize) -> Option<usize> {
     if to > from { Some(to) } else { near.find(|&to| line(course, guide[from], guide[to]).is_some()) }
 }
 
-/// The farthest spot is past the obstacle that causes the corner. An earlier one makes a shorter way.
+/// The farthest spot is past what causes the corner. If that is an obstacle, an earlier spot makes a shorter way. If it
+/// is the plan's own corner under `max_deviation`, the longest way is the truest, and keeps a stripe straight.
 fn tautest(course: &Course, guide: &[Spot], [before, corner, after]: [usize; 3]) -> usize {
     let length =
         |spot: usize| guide[before].point.distance(guide[spot].point) + guide[spot].point.distance(guide[after].point);
     let earliest =
         corner - last_passing(0, corner - before, |back| is_roomy(course, guide[corner - back], guide[after]));
-    let shortest = (earliest..=corner).min_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or(corner);
+    let is_plans_own = course.max_deviation() > 0.0
+        && course.tightness(&Curve::line(guide[before].point, guide[after].point)).is_some();
+    let sense = if is_plans_own || course.max_deviation() > 0.0 && course.max_deviation() < 2.0 { -1.0 } else { 1.0 };
+    let best =
+        (earliest..=corner).min_by(|&a, &b| (sense * length(a)).total_cmp(&(sense * length(b)))).unwrap_or(corner);
     let serves =
         |spot: usize| is_roomy(course, guide[before], guide[spot]) && is_roomy(course, guide[spot], guide[after]);
-    if shortest != corner && serves(shortest) { shortest } else { corner }
+    if best != corner && serves(best) { best } else { corner }
 }

@@ -160,7 +160,16 @@ impl<'a> Course<'a> {
     pub fn nearness(&self, step: &Move, line: &mut LineMemo) -> Option<f64> {
         let (promises, from, to) = (self.promises, self.pose_at(step.from.mark), self.pose_at(step.to.mark));
         let moved = step.marked().filter(|(curve, ..)| curve.length > 0.0 && !promises.is_own_step(curve, from));
-        if !moved.clone().all(|(curve, first, last)| promises.keeps_shape(curve, first, last)) {
+        let mut moving = step.marked().filter(|(curve, ..)| curve.length > 0.0).peekable();
+        // A move that goes nowhere adds its poses to the stretch of the piece before, whose costs were judged without.
+        let is_harmless = to <= from + 1 || from == 0 || !promises.plan.index.has_costs;
+        let stands_still = || {
+            is_harmless
+                && promises.keeps_shape(&Curve::line(step.from.point, step.to.point), step.from.mark, step.to.mark)
+        };
+        if !(moving.peek().is_some() || stands_still())
+            || !moving.all(|(curve, first, last)| promises.keeps_shape(curve, first, last))
+        {
             return None;
         }
         let mut penalty = 0.0;
@@ -185,7 +194,7 @@ impl<'a> Course<'a> {
             (worst, total) = (worst.max(aim - distance), total + (aim - distance).max(0.0));
             if distance < demand || self.budget.is_spent() { Break(()) } else { Continue(()) }
         });
-        outcome.is_continue().then_some(if worst > 0.0 { 3.0 + 6.0 * worst + total / 2.0 } else { 0.0 })
+        outcome.is_continue().then_some(if worst > 0.0 { 10.0 + 15.0 * worst + total } else { 0.0 })
     }
 
     fn demands(&self, cell: IVec2) -> (f64, f64) {

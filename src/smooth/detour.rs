@@ -17,8 +17,8 @@ const GREED: f64 = 2.0;
 /// How hard to search.
 #[derive(Clone, Copy)]
 pub struct Effort {
-    /// Steps that may be taken for each station of the trouble.
-    pub steps: usize,
+    /// Steps that may be tried without getting any further.
+    pub patience: usize,
     /// How finely places are told apart, as a share of the usual.
     pub grain: f64,
     /// Whether it may turn tighter than `turning_radius`.
@@ -32,6 +32,7 @@ struct Node {
     parent: Option<usize>,
     station: usize,
     mark: Mark,
+    driven: f64,
     price: f64,
     coil: Coil,
 }
@@ -75,13 +76,15 @@ impl Search<'_> {
                 parent: None,
                 station: 0,
                 mark: start.mark,
+                driven: 0.0,
                 price: 0.0,
                 coil: Coil::default(),
             });
         }
         let finest_turn = self.steps[1..].iter().map(|step| step.1.abs()).fold(1.0, f64::min);
-        let mut seen = HashSet::new();
-        for _ in 0..self.effort.steps * self.trouble.stations.len() {
+        let (mut seen, mut farthest, mut in_vain) = (HashSet::new(), 0, 0);
+        while in_vain < self.effort.patience {
+            in_vain += 1;
             let (number, key) = std::iter::from_fn(|| self.queue.pop())
                 .map(|Reverse((_, number))| {
                     let Pose { point, heading } = self.nodes[number].curve.end;
@@ -95,6 +98,9 @@ impl Search<'_> {
             // Most nodes are never taken from the queue, so a step is judged only now.
             let Some(penalty) = self.judge(number) else { continue };
             seen.insert(key);
+            if self.nodes[number].station > farthest {
+                (farthest, in_vain) = (self.nodes[number].station, 0);
+            }
             self.nodes[number].price += penalty;
             if let Some(ending) = self.ending(number) {
                 return Some(self.bends(number, ending));
@@ -132,10 +138,23 @@ impl Search<'_> {
                 0.0
             };
             let price = node.price + length + turn.abs() * 2.0 + sharpness + f64::from(u8::from(is_new_piece));
-            if distance(&station) < widest * widest {
-                self.offer(Node { curve, parent: Some(number), station, mark: node.mark, price, coil });
+            if distance(&station) < widest * widest && self.is_direct(node.driven + length, station) {
+                self.offer(Node {
+                    curve,
+                    parent: Some(number),
+                    station,
+                    mark: node.mark,
+                    driven: node.driven + length,
+                    price,
+                    coil,
+                });
             }
         }
+    }
+
+    /// Whether a way to a station is no more than a U-turn longer than the chain's. A longer one would be a loop.
+    fn is_direct(&self, driven: f64, station: usize) -> bool {
+        driven < 1.2 * SPACING * (station + 1) as f64 + 4.5 * self.course.radius + 2.0 * self.course.reach()
     }
 
     /// The penalty of the step to a node, if it is allowed. The chain will judge it again, as part of a longer piece.
@@ -190,6 +209,8 @@ impl Search<'_> {
             let link = bends[0].link(&here, &bends[1])?;
             let there = Arrival { point: link.end(&bends[1]), heading: link.heading_at(&bends[1]), mark: end.mark };
             let parts = [link.parts(&bends[0]), bends[1].link(&there, &goal)?.parts(&bends[1])];
+            let driven = parts.as_flattened().iter().fold(node.driven, |driven, part| driven + part.0);
+            self.is_direct(driven, self.trouble.stations.len() - 1).then_some(())?;
             parts.as_flattened().iter().try_fold(node.coil, |coil, &(length, turn)| course.wind(coil, length, turn))?;
             Some((
                 parts.as_flattened().iter().map(|&(length, turn)| course.price(length, turn)).sum::<f64>(),

@@ -3,8 +3,9 @@
 use glam::{DVec2, IVec2};
 
 use crate::geometry::{Block, Curve};
-use crate::map::Index;
+use crate::map::{Grid, Index};
 use crate::request::Budget;
+use crate::rule::cost_of;
 use crate::rule::moved::{Mark, Promises};
 
 /// Cells pushed beyond what is wanted, so that a line between two places on the guide has room to pass a corner.
@@ -27,27 +28,41 @@ pub struct Wall<'a> {
     pub wanted: f64,
 }
 
+/// What one spot is pushed away from.
+struct Surroundings<'a> {
+    walls: &'a [Wall<'a>],
+    grid: &'a Grid,
+    /// A cell that costs more than this is a wall too. Planners hug the edge of a costmap's inflation.
+    ceiling: Option<i32>,
+}
+
 /// The guide between two samples, which stay where they are.
 pub fn guide(promises: &Promises, walls: &[Wall], (first, last): (usize, usize), budget: &Budget) -> Vec<Spot> {
-    let (points, options) = (&promises.samples.points[first..=last], promises.plan.options);
-    let farthest =
-        if options.max_deviation > 0.0 { promises.plan.in_cells(options.max_deviation) / 2.0 } else { f64::MAX };
+    let (plan, samples) = (promises.plan, &promises.samples);
+    let (points, max_deviation) = (&samples.points[first..=last], plan.in_cells(plan.options.max_deviation));
+    let farthest = if max_deviation > 0.0 { max_deviation / 2.0 } else { f64::MAX };
     let mut is_near = vec![false; points.len()];
     for step in walls.iter().flat_map(|wall| wall.index.steps_near(points, wall.wanted + SPARE)) {
         is_near[step] = true;
     }
-    let pushed = |spot: Spot| {
+    let pushed = |spot: Spot, is_near: bool| {
+        let costs = promises.costs.as_ref().filter(|_| plan.index.has_costs);
+        let ceiling = costs.map(|costs| costs.at(samples.pose_at(spot.mark)) + costs.tolerance);
+        let around = Surroundings { walls, grid: plan.grid, ceiling };
+        if !is_near && around.cost_pressure(spot.point).is_none() {
+            return spot;
+        }
         let steps_from_pin = (spot.mark - first as f64).min(last as f64 - spot.mark);
-        let leash = (promises.samples.point_at(spot.mark), farthest.min(SLOPE * steps_from_pin));
-        Spot { point: push(walls, spot.point, leash), ..spot }
+        let leash = (samples.point_at(spot.mark), farthest.min(SLOPE * steps_from_pin));
+        Spot { point: around.push(spot.point, leash), ..spot }
     };
 
     let mut spots = Vec::with_capacity(points.len());
     for (number, (&point, is_near)) in points.iter().zip(is_near).enumerate() {
         let spot = Spot { point, mark: (first + number) as f64 };
-        let spot = if is_near && !budget.is_spent() { pushed(spot) } else { spot };
+        let spot = if budget.is_spent() { spot } else { pushed(spot, is_near) };
         if let Some(&before) = spots.last() {
-            fill_gap(&mut spots, (before, spot), 3, &pushed);
+            fill_gap(&mut spots, (before, spot), 3, &|spot| pushed(spot, true));
         }
         spots.push(spot);
     }
@@ -71,48 +86,73 @@ struct Pressure {
     away: DVec2,
 }
 
-fn pressure(walls: &[Wall], point: DVec2) -> Option<Pressure> {
-    let pressures = walls.iter().filter_map(|wall| {
-        let (cell, distance) = wall.index.nearest(&Curve::line(point, point), wall.wanted + SPARE)?;
+impl Pressure {
+    fn new(point: DVec2, cell: IVec2, wanted: f64) -> Self {
         let (low, high) = Block::cell(cell).corners();
-        let away = (point - point.clamp(low, high)).normalize_or_zero();
-        Some(Pressure { shortfall: wall.wanted + SPARE - distance, distance, away })
-    });
-    pressures.max_by(|a, b| a.shortfall.total_cmp(&b.shortfall))
-}
-
-/// Climbs away from the walls, on a leash: a point, and the farthest that it may go from there.
-fn push(walls: &[Wall], start: DVec2, (anchor, leash): (DVec2, f64)) -> DVec2 {
-    /// Cells too few to be worth a move.
-    const CLOSE_ENOUGH: f64 = 0.1;
-
-    let (mut point, mut felt) = (start, pressure(walls, start));
-    if felt.is_some_and(|felt| felt.distance == 0.0) {
-        let Some(free) = way_out(walls[0].index, start).filter(|free| free.distance(anchor) <= leash) else {
-            return start;
-        };
-        (point, felt) = (free, pressure(walls, free));
-    }
-    let mut stride = f64::MAX;
-    for _ in 0..7 {
-        let Some(here) = felt.filter(|felt| felt.shortfall.min(stride) > CLOSE_ENOUGH) else { break };
-        stride = stride.min(here.shortfall);
-        let next = anchor + (point + here.away * stride - anchor).clamp_length_max(leash);
-        let there = pressure(walls, next);
-        // If the free discs round the two points did not overlap, there could be a wall between them.
-        if there.is_none_or(|there| there.shortfall < here.shortfall && here.distance + there.distance > stride) {
-            (point, felt) = (next, there);
-        } else {
-            stride /= 2.0;
+        let offset = point - point.clamp(low, high);
+        Self {
+            shortfall: wanted + SPARE - offset.length(),
+            distance: offset.length(),
+            away: offset.normalize_or_zero(),
         }
     }
-    point
 }
 
-/// The nearest place in a free cell, from a point that touches a blocked one.
-fn way_out(index: &Index, point: DVec2) -> Option<DVec2> {
-    let around = (-2..=2).flat_map(|y| (-2..=2).map(move |x| point.as_ivec2() + IVec2::new(x, y)));
-    let free = around.filter(|&cell| index.contains(cell) && !index.is_blocked(cell));
-    let places = free.map(|cell| point.clamp(cell.as_dvec2() + 0.1, cell.as_dvec2() + 0.9));
-    places.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+impl Surroundings<'_> {
+    fn pressure(&self, point: DVec2) -> Option<Pressure> {
+        let from_walls = self.walls.iter().filter_map(|wall| {
+            let (cell, _) = wall.index.nearest(&Curve::line(point, point), wall.wanted + SPARE)?;
+            Some(Pressure::new(point, cell, wall.wanted))
+        });
+        from_walls.chain(self.cost_pressure(point)).max_by(|a, b| a.shortfall.total_cmp(&b.shortfall))
+    }
+
+    fn cost_pressure(&self, point: DVec2) -> Option<Pressure> {
+        let costly = cells_around(point, self.ceiling.map(|_| 1)?).filter(|&cell| self.is_costly(cell));
+        costly.map(|cell| Pressure::new(point, cell, 0.0)).max_by(|a, b| a.shortfall.total_cmp(&b.shortfall))
+    }
+
+    fn is_costly(&self, cell: IVec2) -> bool {
+        self.grid.contains(cell) && self.ceiling.is_some_and(|ceiling| cost_of(self.grid.at(cell)) > ceiling)
+    }
+
+    /// Climbs away from the walls, on a leash: a point, and the farthest that it may go from there.
+    fn push(&self, start: DVec2, (anchor, leash): (DVec2, f64)) -> DVec2 {
+        /// Cells too few to be worth a move.
+        const CLOSE_ENOUGH: f64 = 0.1;
+
+        let (mut point, mut felt) = (start, self.pressure(start));
+        if felt.is_some_and(|felt| felt.distance == 0.0) {
+            let Some(free) = self.way_out(start).filter(|free| free.distance(anchor) <= leash) else { return start };
+            (point, felt) = (free, self.pressure(free));
+        }
+        let mut stride = f64::MAX;
+        for _ in 0..7 {
+            let Some(here) = felt.filter(|felt| felt.shortfall.min(stride) > CLOSE_ENOUGH) else { break };
+            stride = stride.min(here.shortfall);
+            let next = anchor + (point + here.away * stride - anchor).clamp_length_max(leash);
+            let there = self.pressure(next);
+            // If the free discs round the two points did not overlap, there could be a wall between them.
+            if there.is_none_or(|there| there.shortfall < here.shortfall && here.distance + there.distance > stride) {
+                (point, felt) = (next, there);
+            } else {
+                stride /= 2.0;
+            }
+        }
+        point
+    }
+
+    /// The nearest place in an open cell, from a point that touches a wall.
+    fn way_out(&self, point: DVec2) -> Option<DVec2> {
+        let is_open =
+            |&cell: &IVec2| self.grid.contains(cell) && !self.walls[0].index.is_blocked(cell) && !self.is_costly(cell);
+        let places = cells_around(point, 2)
+            .filter(is_open)
+            .map(|cell| point.clamp(cell.as_dvec2() + 0.1, cell.as_dvec2() + 0.9));
+        places.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+    }
+}
+
+fn cells_around(point: DVec2, reach: i32) -> impl Iterator<Item = IVec2> {
+    (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| point.as_ivec2() + IVec2::new(x, y)))
 }

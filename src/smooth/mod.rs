@@ -26,15 +26,26 @@ use guide::{Wall, guide};
 pub fn move_route(plan: &Plan, budget: &Budget) -> Result<Vec<Stroke>, Error> {
     let trail = Trail::new(&plan.cells, plan.grid.size());
     let promises = Promises::new(plan, &trail, budget)?;
+    drive(&promises, budget).and_then(|strokes| proved(&promises, strokes)).map_err(|refusal| {
+        if budget.cut_short() {
+            refusal.adding(". The search ran out of time, so first try a larger time_budget")
+        } else {
+            refusal
+        }
+    })
+}
+
+fn drive(promises: &Promises, budget: &Budget) -> Result<Vec<Stroke>, Error> {
+    let plan = promises.plan;
     let kept_ends = [(0, plan.options.keep_start_heading), (plan.goal(), plan.options.keep_goal_heading)];
     let dock = |pose: usize| Some(Pose { point: plan.points[pose], heading: plan.heading(pose)? });
     let docks: Vec<_> = kept_ends.into_iter().filter(|end| end.1).filter_map(|end| dock(end.0)).collect();
 
     let mut strokes = Vec::new();
     for section in plan.pins.sections(plan.goal()).filter(|section| section.first < section.last) {
-        drive_section(&promises, budget, section, &docks, &mut strokes)?;
+        drive_section(promises, budget, section, &docks, &mut strokes)?;
     }
-    proved(&promises, budget, strokes)
+    Ok(strokes)
 }
 
 /// Pushes the plan off the walls, thins that to corners, and rounds them.
@@ -116,7 +127,7 @@ fn add_strokes(course: &Course, chain: &Chain, strokes: &mut Vec<Stroke>) {
 }
 
 /// The strokes if they keep every promise, or else the plan's own steps if those do.
-fn proved(promises: &Promises, budget: &Budget, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
+fn proved(promises: &Promises, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
     let plan = promises.plan;
     let is_joined =
         strokes.first().map_or(plan.points[plan.goal()], |first| first.curve.start.point).distance(plan.points[0])
@@ -129,15 +140,14 @@ fn proved(promises: &Promises, budget: &Budget, strokes: Vec<Stroke>) -> Result<
     if is_joined && holds(&strokes) {
         return Ok(strokes);
     }
-    if let Some(refusal) = refusal::first_fault(promises, &strokes, &docks_of(&strokes), budget) {
+    if let Some(refusal) = refusal::explain(promises, &strokes, &docks_of(&strokes)) {
         return Err(refusal);
     }
-    eprintln!("FALLBACK joined {is_joined}");
     let poses: Vec<_> = (0..=plan.goal()).collect();
     let steps: Vec<_> =
         strokes_through(plan, &poses).filter(|step| step.curve.length > 0.0 || step.curve.turn != 0.0).collect();
     if holds(&steps) {
         return Ok(steps);
     }
-    Err(refusal::first_fault(promises, &steps, &docks_of(&steps), budget).unwrap_or_else(|| promises.dips.refusal(0)))
+    Err(refusal::explain(promises, &steps, &docks_of(&steps)).unwrap_or_else(|| promises.dips.refusal(0)))
 }

@@ -4,15 +4,15 @@ use glam::DVec2;
 
 use crate::error::{Error, Status};
 use crate::geometry::{Pose, Stroke};
-use crate::request::{Budget, Plan};
+use crate::request::Plan;
 use crate::rule::moved::{Body, Promises};
 
-/// The first contact, or turn under `min_turning_radius`, of the best route that was found.
-pub fn first_fault(promises: &Promises, strokes: &[Stroke], docks: &[Pose], budget: &Budget) -> Option<Error> {
+/// The worst contact, or the first turn under `min_turning_radius`, of the best route that was found.
+pub fn explain(promises: &Promises, strokes: &[Stroke], docks: &[Pose]) -> Option<Error> {
     let plan = promises.plan;
     let least = plan.in_cells(plan.options.min_turning_radius);
-    let contact = strokes.iter().find_map(|stroke| Some((stroke, promises.contact(stroke, docks)?)));
-    let (stroke, place, fault, advice) = if let Some(((stroke, _), body)) = contact.zip(promises.body.as_ref()) {
+    let contact = worst_contact(promises, strokes, docks);
+    let (stroke, place, fault, advice) = if let Some((stroke, body)) = contact.as_ref().zip(promises.body.as_ref()) {
         let (pose, cell) = first_touch(promises, stroke, docks)?;
         let place = cell.as_dvec2() + 0.5;
         let obstacle = match plan.grid.contains(cell) {
@@ -27,10 +27,25 @@ pub fn first_fault(promises: &Promises, strokes: &[Stroke], docks: &[Pose], budg
         let fault = format!("there is no room to turn at min_turning_radius ({} m)", plan.options.min_turning_radius);
         (stroke, stroke.curve.at(0.5).point, fault, "Plan with wider turns, or lower min_turning_radius".to_owned())
     };
-    let advice = if budget.cut_short() { "The search ran out of time: raise time_budget".to_owned() } else { advice };
+
     let pose = plan.request.first_index + nearest_pose(plan, strokes, stroke, place);
     let message = format!("the plan is blocked: {fault} at {}, near pose {pose}. {advice}", plan.show(place));
     Some(Error::new(Status::Blocked, message).at_index(pose).at_place(plan.grid.placement().to_world(place)))
+}
+
+/// The short part of the route that touches with the least room. One place that is too narrow leaves other contacts
+/// unmended, and those are not the cause.
+fn worst_contact(promises: &Promises, strokes: &[Stroke], docks: &[Pose]) -> Option<Stroke> {
+    let (body, touches) = (promises.body.as_ref()?, |stroke: &Stroke| promises.contact(stroke, docks).is_some());
+    let reach = body.outline.reach();
+    let room = |stroke: &Stroke| body.index.nearest(&stroke.curve, reach).map_or(reach, |nearest| nearest.1);
+    let parts = strokes.iter().copied().filter(touches).flat_map(|stroke| {
+        stroke
+            .curve
+            .split((stroke.curve.length / (2.0 * reach + 4.0)) as usize + 1)
+            .map(move |curve| Stroke { curve, ..stroke })
+    });
+    parts.filter(touches).map(|part| (room(&part), part)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|worst| worst.1)
 }
 
 /// The body's pose as it first touches, and the cell that it touches.

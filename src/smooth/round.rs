@@ -1,5 +1,7 @@
 //! Rounds a chain's corners. Each stage costs more than the last, and works only on what is still wrong.
 
+use std::collections::HashSet;
+
 use super::bend::Bend;
 use super::candidates::{Corner, fitted, merged};
 use super::chain::Chain;
@@ -23,12 +25,12 @@ pub fn round(course: &Course, mut chain: Chain) -> Chain {
     chain.improve(course, shifted(course, &chain, &corners), false);
 
     let margin = 2.0 * course.radius + 2.0 * course.reach() + 6.0;
-    let quick = Effort { steps: if course.reach() > 0.0 { 60 } else { 15 }, grain: 1.0, is_sharp: false };
+    let quick = Effort { patience: if course.reach() > 0.0 { 1500 } else { 500 }, grain: 1.0, is_sharp: false };
     let searches = [
         (Flaw::Blemish, 1.0, quick),
-        (Flaw::Fault, 1.5, Effort { steps: 150, grain: 0.5, ..quick }),
-        (Flaw::Fault, 1.0, Effort { steps: 150, grain: 1.0, is_sharp: true }),
-        (Flaw::Fault, 2.0, Effort { steps: 300, grain: 0.4, is_sharp: true }),
+        (Flaw::Fault, 1.5, Effort { patience: 3000, grain: 0.5, ..quick }),
+        (Flaw::Fault, 1.0, Effort { patience: 3000, grain: 1.0, is_sharp: true }),
+        (Flaw::Fault, 2.0, Effort { patience: 6000, grain: 0.4, is_sharp: true }),
     ];
     for (least, scale, effort) in searches {
         if least == Flaw::Fault && !chain.moves.iter().any(|step| course.has_fault(step)) {
@@ -41,11 +43,32 @@ pub fn round(course: &Course, mut chain: Chain) -> Chain {
         chain.improve(course, worth.flat_map(|trouble| detour(course, trouble, effort)).collect(), false);
     }
 
-    for shares in [&[0.8, 0.6, 0.4, 0.2, 0.1][..], &[0.05, 0.1, 0.15]] {
-        let sharp = Corner::of(&chain, |curve| course.is_sharp(curve.length, curve.turn));
-        chain.improve(course, sharp.iter().flat_map(|corner| corner.narrower(course, shares)).collect(), false);
+    if course.radius > 0.0 {
+        widen(course, &mut chain);
     }
     chain
+}
+
+/// Gives each turn that is still sharp the widest arc that fits: roughly at first, and then in small steps.
+fn widen(course: &Course, chain: &mut Chain) {
+    let sharp = |chain: &Chain| Corner::of(chain, |curve| course.is_sharp(curve.length, curve.turn));
+    let rough = |corner: Corner| {
+        corner
+            .wider(course, &[0.8, 0.6, 0.4, 0.2, 0.1])
+            .into_iter()
+            .flat_map(move |radius| corner.likely(course, radius))
+    };
+    chain.improve(course, sharp(chain).into_iter().flat_map(rough).collect(), false);
+
+    let mut settled = HashSet::new();
+    for _ in 0..4 {
+        let fine = |corner: Corner| {
+            corner.wider(course, &[0.07]).into_iter().flat_map(move |radius| corner.shifted(course, radius))
+        };
+        let changed =
+            sharp(chain).into_iter().filter(|corner| settled.insert([corner.at.mark, corner.radius].map(f64::to_bits)));
+        chain.improve(course, changed.flat_map(fine).collect(), false);
+    }
 }
 
 /// More circles for each corner that is still sharp, and for the first corners round each move that is still wrong.
@@ -65,5 +88,5 @@ fn shifted(course: &Course, chain: &Chain, corners: &[Corner]) -> Vec<Bend> {
         .filter(|corner| corner.at.is_pin);
     let wanted =
         corners.iter().zip(is_wanted).filter(|(corner, is_wanted)| *is_wanted && !corner.at.is_pin).map(|pair| *pair.0);
-    wanted.chain(pins).flat_map(|corner| corner.shifted(course)).collect()
+    wanted.chain(pins).flat_map(|corner| corner.shifted(course, course.radius)).collect()
 }

@@ -7,7 +7,7 @@ use glam::{DAffine3, DQuat, DVec3};
 
 use crate::error::{Error, Status};
 use crate::geometry::angle_of;
-use crate::map::{Grid, OCCUPIED, UNKNOWN};
+use crate::map::Grid;
 use crate::request::{Options, check_count};
 
 /// The cosine of the most that a map may be tilted: about 8 degrees.
@@ -161,17 +161,6 @@ impl Map {
     /// Whether a message in this frame needs no transform.
     pub fn is_in(&self, frame: &str) -> bool {
         ["", &self.frame].contains(&plain_frame(frame))
-    }
-}
-
-/// One of Nav2's own costs, scaled as Nav2 scales it for an `OccupancyGrid`.
-pub fn from_nav2_cost(cost: u8) -> i8 {
-    match cost {
-        0 => 0,
-        1..=252 => (1 + 97 * (u32::from(cost) - 1) / 251) as i8,
-        253 => OCCUPIED - 1,
-        254 => OCCUPIED,
-        255 => UNKNOWN,
     }
 }
 

@@ -95,7 +95,7 @@ fn a_post_that_passes_under_the_body_and_not_under_its_outline_blocks_it() {
     let options = with(|options| options.footprint = "[[0.3, 0.2], [0.3, -0.2], [-0.3, -0.2], [-0.3, 0.2]]".into());
     let error = drive(&grid, &[(2.0, 5.0), (8.0, 5.0)], (0.0, 0.0), &[], &options).unwrap_err();
     assert!(error.status() == Status::Blocked && length(error.place().unwrap(), (5.025, 5.125)) < 1e-3, "{error}");
-    assert!(error.to_string().contains("its front"), "{error}");
+    assert!(error.to_string().contains("the body does not fit: its"), "{error}");
 }
 
 #[test]

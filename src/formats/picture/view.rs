@@ -70,6 +70,6 @@ fn colour(value: i8) -> Rgb<u8> {
     match value {
         ..0 => Rgb([190, 194, 198]),
         OCCUPIED.. => Rgb([92, 70, 52]),
-        cost => Rgb([226, 242 - cost as u8 / 3, 217 - cost as u8 * 3 / 4]),
+        cost => Rgb([226, 242 - cost as u8 / 3, 217 - cost as u8 / 4 * 3]),
     }
 }

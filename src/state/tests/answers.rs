@@ -211,8 +211,3 @@ fn a_change_that_was_not_reviewed_is_checked_with_the_next_however_trivial() {
     rig.handle(patch(0, 2, 2, 100));
     assert_eq!(rig.link("a", "b", DAffine3::IDENTITY), refusal(Status::Blocked));
 }
-
-#[test]
-fn nav2s_costs_are_scaled_as_it_publishes_them() {
-    assert_eq!([0, 1, 127, 252, 253, 254, 255].map(from_nav2_cost), [0, 1, 49, 98, 99, 100, -1]);
-}

@@ -1,0 +1,25 @@
+# The planner plugin: thin C++ over the C interface, which is linked into it.
+
+find_package(nav2_costmap_2d REQUIRED)
+find_package(pluginlib REQUIRED)
+find_package(rclcpp REQUIRED)
+
+set(c_library "${PROJECT_BINARY_DIR}/cargo/release/liblawnpath_c.a")
+add_custom_target(c_interface
+  COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS "PATH=${cargo_folder}:$ENV{PATH}"
+    "${CARGO}" build --release --locked --manifest-path "${PROJECT_SOURCE_DIR}/bindings/c/Cargo.toml"
+    --target-dir "${PROJECT_BINARY_DIR}/cargo"
+  BYPRODUCTS "${c_library}"
+  USES_TERMINAL VERBATIM)
+
+add_library(lawnpath_planner SHARED bindings/nav2/shortcut_planner.cpp)
+add_dependencies(lawnpath_planner c_interface)
+target_compile_features(lawnpath_planner PRIVATE cxx_std_17)
+target_compile_options(lawnpath_planner PRIVATE -Wall -Wextra)
+target_include_directories(lawnpath_planner PRIVATE bindings/c/include)
+ament_target_dependencies(lawnpath_planner nav2_core nav2_costmap_2d pluginlib rclcpp)
+# Rust's own symbols stay inside, where they cannot clash with another plugin's.
+target_link_libraries(lawnpath_planner "${c_library}" ${CMAKE_DL_LIBS} -Wl,--exclude-libs,liblawnpath_c.a)
+
+install(TARGETS lawnpath_planner LIBRARY DESTINATION lib)
+pluginlib_export_plugin_description_file(nav2_core bindings/nav2/plugin.xml)

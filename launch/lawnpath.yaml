@@ -12,6 +12,8 @@
     # The rest are the node's defaults.
     # Cells of this value or more are blocked. 99 is Nav2's inscribed value.
     blocked_threshold: 99
+    # Cells of this value or more are occupied. About 65 suits a map from Cartographer.
+    occupied_threshold: 100
     # Whether shortcuts may cross unknown cells.
     allow_unknown: false
     # How much costlier than the poses it replaces a shortcut may be. 100 ignores costs.
@@ -24,6 +26,22 @@
     dense_spacing: 0.0
     # Seconds after which a valid but less thinned route is published, or 0 for no limit.
     time_budget: 1.0
+
+    # For a real mower, set the next three. Each of the last two implies the first.
+    # Let the route leave the plan's poses, to gain clearance and lose corners.
+    move_waypoints: false
+    # Corners become arcs of this many metres or more, where there is room.
+    turning_radius: 0.0
+    # The body's corners in quotes, such as "[[0.5, 0.2], [0.5, -0.2], [-0.1, -0.2], [-0.1, 0.2]]".
+    footprint: ""
+    # Refuse a plan rather than turn tighter than this. At most turning_radius.
+    min_turning_radius: 0.0
+    # These three read the plan's headings.
+    reversing: false
+    keep_start_heading: false
+    keep_goal_heading: false
+    # The robot's tf frame. With it, only the route ahead of the robot is rechecked.
+    robot_frame: ""
 
 /**/lawn_sim:
   ros__parameters:

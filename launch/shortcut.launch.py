@@ -1,9 +1,14 @@
 """Starts the shortcut node and, unless sim:=false, a simulated lawn for it to work on."""
 
+import atexit
 import os
 import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 
+import yaml
+from ament_index_python.packages import get_package_prefix
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
@@ -13,6 +18,8 @@ from launch_ros.parameter_descriptions import ParameterValue
 from launch import Action, LaunchContext, LaunchDescription
 
 HERE = Path(__file__).parent
+# Pixels of rviz's window that the map may fill.
+VIEW = (940, 700)
 
 ARGUMENTS = {
     "sim": ("true", "Start the simulated lawn and its planner. On a robot, use false"),
@@ -35,6 +42,22 @@ ARGUMENTS = {
 
 def can_show_rviz() -> bool:
     return bool(shutil.which("rviz2") and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")))
+
+
+def rviz_config(map_file: str) -> str:
+    """The configuration, with its view moved to frame a map file if there is one."""
+    usual = HERE / "lawnpath.rviz"
+    command = [f"{get_package_prefix('lawnpath')}/lib/lawnpath/lawn_sim", "--view", os.path.expanduser(map_file)]
+    view = subprocess.run(command, capture_output=True, text=True, check=False).stdout.split() if map_file else []
+    if not view:
+        return str(usual)
+    x, y, width, height = map(float, view)
+    config = yaml.safe_load(usual.read_text())
+    config["Visualization Manager"]["Views"]["Current"].update(X=x, Y=y, Scale=min(VIEW[0] / width, VIEW[1] / height))
+    with tempfile.NamedTemporaryFile("w", prefix="lawnpath_", suffix=".rviz", delete=False) as file:
+        yaml.safe_dump(config, file)
+    atexit.register(os.remove, file.name)
+    return file.name
 
 
 def nodes(context: LaunchContext) -> list[Action]:
@@ -91,7 +114,7 @@ def nodes(context: LaunchContext) -> list[Action]:
             ours("grid_planner", "grid_planner", has_body, seed=seed),
         ]
     if (is_true("sim") and can_show_rviz()) if given["rviz"] == "auto" else is_true("rviz"):
-        config = ["-d", str(HERE / "lawnpath.rviz")]
+        config = ["-d", rviz_config(given["map"])]
         parameters = [clock] if clock else []
         started.append(Node(package="rviz2", executable="rviz2", arguments=config, parameters=parameters, **placement))
     return started

@@ -23,6 +23,10 @@
 //! # Ok::<(), lawnpath::Error>(())
 //! ```
 
+// The checkers in `tests/support` name this crate as its users do.
+#[cfg(test)]
+extern crate self as lawnpath;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -23,21 +23,37 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="which garden and tour (default 1)")
     parser.add_argument("--trips", type=int, default=6, help="how many goals to reach (default 6)")
     parser.add_argument("--time-scale", type=float, default=25, help="simulated seconds for each real one (default 25)")
+    parser.add_argument(
+        "--turning-radius", type=float, default=0.0, metavar="METRES", help="drive a rectangular mower along arcs"
+    )
+    parser.add_argument("--footprint", metavar="CORNERS", help="the body that routes allow for (default: the mower's)")
     parser.add_argument("--params-file", default=installed("share/lawnpath/launch/lawnpath.yaml"), metavar="FILE")
     parser.add_argument("--picture", type=Path, default=Path(__file__).parents[2] / ".ros/demo.svg", metavar="OUT.svg")
     arguments = parser.parse_args()
-    if not (1 <= arguments.trips <= 100 and arguments.time_scale > 0):
-        parser.error("--trips must be 1 to 100, and --time-scale above 0")
+    if not (1 <= arguments.trips <= 100 and arguments.time_scale > 0 and 0 <= arguments.turning_radius <= 100):
+        parser.error("--trips must be 1 to 100, --time-scale above 0, and --turning-radius 0 to 100")
     return arguments
 
 
 def commands(arguments: argparse.Namespace, folder: Path) -> list[list[str]]:
     seed, file = f"seed:={arguments.seed}", arguments.params_file
     lawn = [seed, f"time_scale:={arguments.time_scale}", f"record:={folder}"]
+    route = [f"turning_radius:={arguments.turning_radius}"] if arguments.turning_radius else []
+    footprint = [] if arguments.footprint is None else [arguments.footprint or "[]"]
     if shutil.which("ros2"):
-        return [["ros2", "launch", "lawnpath", "shortcut.launch.py", "rviz:=false", f"params_file:={file}", *lawn]]
+        given = [f"params_file:={file}", *lawn, *route, *(f"footprint:={text}" for text in footprint)]
+        return [["ros2", "launch", "lawnpath", "shortcut.launch.py", "rviz:=false", *given]]
+    files = ["--params-file", file]
+    if arguments.turning_radius:
+        files += ["--params-file", installed("share/lawnpath/launch/mower.yaml")]
+    # A file, so that the footprint stays text and is not read as a list.
+    own = {"turning_radius": arguments.turning_radius} if route else {}
+    if own or footprint:
+        settings = {**own, **{"footprint": text for text in footprint}}
+        (folder / "flags.yaml").write_text(json.dumps({"/**/shortcut": {"ros__parameters": settings}}))
+        files += ["--params-file", str(folder / "flags.yaml")]
     return [
-        node_command(executable, "--params-file", file, *(word for setting in settings for word in ("-p", setting)))
+        node_command(executable, *files, *(word for setting in settings for word in ("-p", setting)))
         for executable, settings in (("shortcut_node", []), ("grid_planner", [seed]), ("lawn_sim", lawn))
     ]
 
@@ -80,6 +96,9 @@ def main() -> int:
         if (folder / "lawn.svg").exists():
             shutil.copyfile(folder / "lawn.svg", arguments.picture)
             print(f"Picture: {arguments.picture}")
+        if (folder / "record.json").exists():
+            record = json.loads((folder / "record.json").read_text())
+            print(f"{record['turns_on_the_spot']} turns on the spot, in {record['seconds']:.0f} simulated seconds")
         if failure:
             print((folder / "log").read_text(errors="replace"), f"FAILED: {failure}", sep="\n", file=sys.stderr)
             return 1

@@ -12,18 +12,18 @@ impl Curve {
     pub fn enter_cells<T>(&self, mut visit: impl FnMut(IVec2) -> ControlFlow<T>) -> ControlFlow<T> {
         let (mut cell, goal) = (cell_of(self.start.point), cell_of(self.end.point));
         let Some(centre) = self.centre().filter(|_| self.length > 0.0) else {
-            let is_left = |corner: DVec2| self.start.heading.perp_dot(corner - self.start.point) > 0.0;
-            return walk(&mut cell, goal, is_left, &mut visit);
+            let leftwards = |corner: DVec2| self.start.heading.perp_dot(corner - self.start.point);
+            return walk(&mut cell, goal, leftwards, &mut visit);
         };
         // Between the points where it runs along an axis, an arc moves one way in x and one way in y.
         let (side, radius) = (self.turn.signum(), self.radius());
-        let is_left = |corner: DVec2| (corner.distance_squared(centre) < radius * radius) == (side > 0.0);
+        let leftwards = |corner: DVec2| side * (radius - corner.distance(centre));
         let first = side * angle_of(self.start.point - centre) / FRAC_PI_2;
         for quarter in floor(first) + 1..=floor(first + self.turn.abs() / FRAC_PI_2) {
             let extreme = centre + direction(side * f64::from(quarter) * FRAC_PI_2) * radius;
-            walk(&mut cell, cell_of(extreme), is_left, &mut visit)?;
+            walk(&mut cell, cell_of(extreme), leftwards, &mut visit)?;
         }
-        walk(&mut cell, goal, is_left, &mut visit)
+        walk(&mut cell, goal, leftwards, &mut visit)
     }
 
     pub fn first_cell(&self) -> IVec2 {
@@ -36,17 +36,20 @@ fn cell_of(point: DVec2) -> IVec2 {
 }
 
 /// Steps from `cell` to `goal`. The side on which the curve passes each far corner says which border comes first.
+/// A diagonal that goes right through a corner enters neither cell beside it.
 fn walk<T>(
     cell: &mut IVec2,
     goal: IVec2,
-    is_left: impl Fn(DVec2) -> bool,
+    leftwards: impl Fn(DVec2) -> f64,
     visit: &mut impl FnMut(IVec2) -> ControlFlow<T>,
 ) -> ControlFlow<T> {
     let step = (goal - *cell).signum();
     let to_far_corner = step.max(IVec2::ZERO).as_dvec2() - SLACK;
     while *cell != goal {
-        let is_sideways = is_left(cell.as_dvec2() + to_far_corner) == (step.x == step.y);
-        *cell += if cell.y == goal.y || (cell.x != goal.x && is_sideways) { step.with_y(0) } else { step.with_x(0) };
+        let lead = leftwards(cell.as_dvec2() + to_far_corner) * f64::from(step.x * step.y);
+        let crosses_x = cell.y == goal.y || (cell.x != goal.x && lead > -1e-9);
+        let crosses_y = cell.x == goal.x || (cell.y != goal.y && lead < 1e-9);
+        *cell += step * IVec2::new(crosses_x.into(), crosses_y.into());
         visit(*cell)?;
     }
     ControlFlow::Continue(())

@@ -67,6 +67,15 @@ pub fn pose(pose: &Pose) -> state::Pose {
     (vector(&pose.position), quaternion(&pose.orientation))
 }
 
+/// A route's pieces, or none if any is not finite.
+pub fn pieces(route: &Route) -> Vec<Piece> {
+    let piece = |&PieceMessage { start: PlanarPose { x, y, yaw }, length, turn, plan_index }: &PieceMessage| {
+        let is_finite = [x, y, yaw, length, turn].iter().all(|number| number.is_finite());
+        is_finite.then_some(Piece { start: (x, y, yaw), length, turn, plan_index: plan_index as usize })
+    };
+    route.pieces.iter().map(piece).collect::<Option<_>>().unwrap_or_default()
+}
+
 pub fn route_message(header: Header, report: &Report) -> Route {
     let piece = |&Piece { start: (x, y, yaw), length, turn, plan_index }: &Piece| PieceMessage {
         start: PlanarPose { x, y, yaw },

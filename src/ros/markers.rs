@@ -14,7 +14,7 @@ const CYAN: [f32; 4] = [0.0, 0.75, 0.9, 1.0];
 const AMBER: [f32; 4] = [1.0, 0.7, 0.0, 1.0];
 const RED: [f32; 4] = [0.88, 0.06, 0.13, 0.7];
 const PURPLE: [f32; 4] = [0.55, 0.2, 0.75, 1.0];
-pub const BLACK: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
+const BLACK: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
 pub const WHITE: [f32; 4] = [1.0; 4];
 /// Metres above the route, so that the map does not show through.
 const LIFT: DVec3 = DVec3::new(0.0, 0.0, 0.03);
@@ -55,17 +55,6 @@ pub fn answer(answer: &Answer, map: Option<&Map>) -> MarkerArray {
         })),
         (_, None) => {}
     }
-    MarkerArray { markers }
-}
-
-/// The mower's body and its nose, which follow its frame.
-pub fn mower(frame: &str) -> MarkerArray {
-    let part = |name, shape, size, colour, at| Marker {
-        pose: pose_message((at, DQuat::IDENTITY)),
-        frame_locked: true,
-        ..marker(frame, name, shape, size, colour)
-    };
-    let markers = vec![part("body", Marker::CYLINDER as i32, DVec3::new(0.6, 0.6, 0.2), BLACK, DVec3::Z * 0.1)];
     MarkerArray { markers }
 }
 

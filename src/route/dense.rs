@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Thinned;
+use super::{Progress, Thinned};
 use crate::error::{Error, Status};
 use crate::geometry::SLACK;
 use crate::limits;
@@ -71,11 +71,11 @@ impl Thinned {
         }
     }
 
-    /// Whether a dense pose of the same route, as it was on an earlier map, may now be in an occupied cell.
-    pub(crate) fn has_gaps_beyond(&self, earlier: &Self) -> bool {
+    /// Whether a dense pose ahead of the robot, as the route was on an earlier map, may now be in an occupied cell.
+    pub(crate) fn has_gaps_beyond(&self, earlier: &Self, progress: Progress) -> bool {
         let is_known =
             |gap: &Gap| earlier.gaps.iter().any(|old| old.leg == gap.leg && old.from < gap.to && gap.from < old.to);
-        !self.gaps.iter().all(is_known)
+        !self.gaps.iter().filter(|gap| (gap.leg, gap.to) > (progress.leg, progress.fraction)).all(is_known)
     }
 
     /// How many equal parts a leg is cut into.

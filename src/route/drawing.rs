@@ -22,6 +22,19 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// For a route that is known only from its message.
+    #[cfg(feature = "ros")]
+    pub fn of_pieces(pieces: &[Piece]) -> Self {
+        let mut drawing = Self::default();
+        for piece in pieces.iter().filter(|piece| piece.length != 0.0) {
+            let (kind, parts) = if piece.turn == 0.0 { (&mut drawing.lines, 1) } else { (&mut drawing.arcs, 16) };
+            let at = |part| piece.at(f64::from(part) / f64::from(parts));
+            kind.extend((0..parts).map(|part| [at(part), at(part + 1)].map(|(x, y, _)| (x, y))));
+            drawing.waypoints.push(piece.position());
+        }
+        drawing
+    }
+
     pub fn new(route: &Thinned, grid: &Grid, options: &Options) -> Self {
         let mut drawing = Self::default();
         for (number, leg) in route.legs.iter().enumerate() {

@@ -10,7 +10,7 @@ use super::mower::{ACCELERATION, Mower, TURN_ACCELERATION, Velocity};
 /// Metres from a waypoint at which it counts as reached.
 const REACHED: f64 = 0.015;
 /// A route that starts within this many metres is driven from its start.
-const NEARBY: f64 = 0.3;
+pub const NEARBY: f64 = 0.3;
 /// Radians off course within which the mower sets off, and beyond which it stops to turn.
 const SETS_OFF_WITHIN: f64 = 0.005;
 const STOPS_BEYOND: f64 = 0.1;
@@ -52,7 +52,7 @@ impl Follower {
 }
 
 /// Braking is planned at less than its limit, to leave a reserve for the coarseness of time steps.
-fn fastest_that_stops_in(distance: f64, deceleration: f64) -> f64 {
+pub fn fastest_that_stops_in(distance: f64, deceleration: f64) -> f64 {
     (1.5 * deceleration * distance).sqrt().min(distance / (2.0 * TIME_STEP))
 }
 

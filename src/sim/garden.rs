@@ -3,9 +3,9 @@
 use glam::{DVec2, IVec2};
 use oorandom::Rand32;
 
-use super::{BODY_RADIUS, planner, room};
+use super::{BODY_RADIUS, Chassis, planner, room};
 use crate::error::{Error, Status};
-use crate::geometry::Block;
+use crate::geometry::{Block, Polygon, Segment};
 use crate::map::{Blocking, FREE, Grid, OCCUPIED, to_row_col};
 use crate::planning::near_blocked;
 
@@ -14,6 +14,8 @@ const RESOLUTION: f32 = 0.1;
 const START: DVec2 = DVec2::new(20.5, 20.5);
 /// Cells between one bed and the next: enough for the mower to pass.
 const GAP: f64 = 14.0;
+/// The charging station, just ahead of a mower that starts facing the hedge.
+const DOCK: Bed = Bed { centre: DVec2::new(START.x - 7.5, START.y), half_size: DVec2::new(0.5, 2.5), rounding: 0.5 };
 /// Nav2's value for a cell that the body cannot be centred on.
 const INSCRIBED: i8 = 99;
 
@@ -30,6 +32,14 @@ impl Bed {
     fn distance_to(self, centre: DVec2, half_size: DVec2) -> f64 {
         ((centre - self.centre).abs() - self.half_size - half_size).max(DVec2::ZERO).length() - self.rounding
     }
+
+    fn overlaps(self, outline: &Polygon) -> bool {
+        let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
+            .map(|way| self.centre + self.half_size * DVec2::from(way));
+        let core = Polygon(corners.into());
+        let is_near = |side: Segment| core.sides().any(|own| own.distance_to_segment(side) < self.rounding);
+        outline.contains(self.centre) || core.contains(outline.0[0]) || outline.sides().any(is_near)
+    }
 }
 
 #[derive(Clone)]
@@ -43,7 +53,7 @@ pub struct Garden {
 }
 
 impl Garden {
-    pub fn seeded(seed: u64) -> Result<Self, Error> {
+    pub fn seeded(seed: u64, chassis: Chassis) -> Result<Self, Error> {
         let is_hedge = |cell: IVec2| cell.min_element() == 0 || (SIZE - cell).min_element() == 1;
         let cells = (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| IVec2::new(x, y)));
         let values = cells.map(|cell| if is_hedge(cell) { OCCUPIED } else { FREE }).collect();
@@ -66,12 +76,15 @@ impl Garden {
                 garden.plant(bed)?;
             }
         }
+        if chassis == Chassis::Rectangle {
+            garden.plant(DOCK)?;
+        }
         Ok(garden)
     }
 
     /// A saved map, with the mower starting in its largest open area.
-    pub fn on(ground: Grid) -> Result<Self, Error> {
-        let planner = planner(&ground, room(&ground))?;
+    pub fn on(ground: Grid, chassis: Chassis) -> Result<Self, Error> {
+        let planner = planner(&ground, chassis.room_to_turn(&ground))?;
         let mut areas = std::collections::BTreeMap::new();
         for cell in (0..ground.rows()).flat_map(|row| (0..ground.cols()).map(move |col| (row, col))) {
             if let Some(region) = planner.region(cell) {
@@ -110,12 +123,26 @@ impl Garden {
         self.map.values().iter().zip(near).map(inflate).collect()
     }
 
-    /// Whether the mower's body, centred here, overlaps anything. This uses the true shapes, not the map.
+    /// Whether the round mower's body, centred here, overlaps anything. This uses the true shapes, not the map.
     pub fn touches(&self, position: DVec2) -> bool {
         let (point, radius) = (self.map.placement().to_cells(position.into()), BODY_RADIUS / self.map.resolution());
         let is_hit = |cell| self.ground.at(cell) >= OCCUPIED && Block::cell(cell).distance_to(point) < radius;
         self.beds.iter().any(|bed| bed.distance_to(point, DVec2::ZERO) < radius)
             || self.cells_around(point, DVec2::splat(radius)).any(is_hit)
+    }
+
+    /// The same for any outline.
+    pub fn touches_outline(&self, outline: &Polygon) -> bool {
+        let outline = outline.map(|corner| self.map.placement().to_cells(corner.into()));
+        let (low, high) = outline.bounds();
+        let (centre, half_size) = (low.midpoint(high), (high - low) / 2.0);
+        let overlaps = |bed: &Bed| bed.distance_to(centre, half_size) < 0.0 && bed.overlaps(&outline);
+        let is_hit = |cell: IVec2| {
+            self.ground.at(cell) >= OCCUPIED
+                && (outline.contains(cell.as_dvec2() + 0.5)
+                    || outline.sides().any(|side| side.distance_to_block(Block::cell(cell)) == 0.0))
+        };
+        self.beds.iter().any(overlaps) || self.cells_around(centre, half_size).any(is_hit)
     }
 
     fn cells_around(&self, centre: DVec2, reach: DVec2) -> impl Iterator<Item = IVec2> + use<> {

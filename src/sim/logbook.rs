@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use glam::DVec2;
 
-use super::has_arrived;
 use super::mower::Mower;
+use super::{TIME_STEP, has_arrived};
+use crate::route::Piece;
 
 /// Older trips are forgotten, so that a simulation can run for ever.
 const TRIPS_KEPT: usize = 100;
@@ -18,11 +19,13 @@ const LEAST_TURN: f64 = 0.02;
 pub struct Trip {
     pub number: usize,
     pub metres: f64,
+    /// On the spot.
     pub turns: usize,
     pub new_beds: Vec<DVec2>,
     /// The last plan and waypoints, which are those that reached the goal.
     pub plan: Vec<DVec2>,
     pub waypoints: Vec<DVec2>,
+    pub pieces: Vec<Piece>,
     /// The first waypoints, if they were replaced on the way.
     pub replaced: Vec<DVec2>,
     pub track: Vec<DVec2>,
@@ -34,6 +37,9 @@ pub struct Logbook {
     /// Goals that were replaced before the mower got to them.
     pub goals_missed: usize,
     pub contacts: usize,
+    pub turns_on_the_spot: usize,
+    /// Simulated seconds spent on the way to a goal.
+    pub seconds: f64,
     pub trips: VecDeque<Trip>,
     pub current: Trip,
     pub goal: Option<DVec2>,
@@ -60,14 +66,22 @@ impl Logbook {
         }
     }
 
+    pub fn note_pieces(&mut self, pieces: &[Piece]) {
+        if !pieces.is_empty() {
+            self.current.pieces = pieces.to_vec();
+        }
+    }
+
     pub fn note_step(&mut self, before: &Mower, after: &Mower, is_touching: bool) {
         self.contacts += usize::from(is_touching && !self.is_touching);
         self.is_touching = is_touching;
 
+        self.seconds += if self.goal.is_some() { TIME_STEP } else { 0.0 };
         let trip = &mut self.current;
         trip.metres += before.position.distance(after.position);
-        if after.velocity.speed > 0.0 {
-            trip.turns += usize::from(std::mem::take(&mut self.turned_on_the_spot) > LEAST_TURN);
+        if after.velocity.speed != 0.0 {
+            let turns = usize::from(std::mem::take(&mut self.turned_on_the_spot) > LEAST_TURN);
+            (trip.turns, self.turns_on_the_spot) = (trip.turns + turns, self.turns_on_the_spot + turns);
         } else {
             self.turned_on_the_spot += (after.heading - before.heading).abs();
         }

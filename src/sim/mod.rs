@@ -9,6 +9,7 @@ mod pilot;
 #[cfg(all(test, feature = "files"))]
 mod tests;
 mod tour;
+mod tracker;
 
 pub use garden::Garden;
 pub use lawn::{Lawn, TIME_STEP};
@@ -17,12 +18,41 @@ pub use pilot::{Order, Pilot, STRIPE_DEVIATION};
 use glam::DVec2;
 
 use crate::error::Error;
+use crate::geometry::{Polygon, Pose};
 use crate::map::Grid;
 use crate::planning::{Connectivity, Planner};
 use crate::request::Options;
 
-/// The radius of the mower's body, in metres.
+/// The radius of the round mower's body, in metres.
 pub const BODY_RADIUS: f64 = 0.3;
+
+/// The rear right and front left corners of the rectangular mower, in metres from the middle of its axle.
+pub const RECTANGLE: (DVec2, DVec2) = (DVec2::new(-0.12, -0.21), DVec2::new(0.55, 0.21));
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Chassis {
+    /// It follows `waypoints`, and turns on the spot at each.
+    Disc,
+    /// It follows `~/route`, and starts in a dock.
+    Rectangle,
+}
+
+impl Chassis {
+    pub fn new(is_rectangular: bool) -> Self {
+        if is_rectangular { Self::Rectangle } else { Self::Disc }
+    }
+
+    /// How far from beds the mower starts and ends its trips, in metres: so far that it can turn round there.
+    fn room_to_turn(self, grid: &Grid) -> f64 {
+        room(grid) + if self == Self::Rectangle { RECTANGLE.1.length() - BODY_RADIUS } else { 0.0 }
+    }
+}
+
+/// The rectangular mower's outline at a pose.
+pub fn outline(pose: Pose) -> Polygon {
+    let (low, high) = RECTANGLE;
+    Polygon([low, low.with_x(high.x), high, low.with_y(high.y)].map(|corner| pose.place(corner)).into())
+}
 
 /// How far plans stay from beds, in metres: the body's radius and two cells.
 fn room(grid: &Grid) -> f64 {

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::TIME_STEP;
+use crate::geometry::{Pose, direction};
 
 pub const TOP_SPEED: f64 = 0.8;
 pub const ACCELERATION: f64 = 1.0;
@@ -34,6 +35,10 @@ impl Mower {
         };
         self.heading += self.velocity.turn_rate * TIME_STEP;
         self.position += DVec2::from_angle(self.heading) * self.velocity.speed * TIME_STEP;
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose { point: self.position, heading: direction(self.heading) }
     }
 
     pub fn is_at_rest(&self) -> bool {

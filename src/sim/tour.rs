@@ -36,7 +36,8 @@ impl Tour {
         Self { generator: Rand32::new(seed), trips: 0, recent_goals: Vec::new(), patch: None }
     }
 
-    pub fn next(&mut self, grid: &Grid, planner: &Planner, from: Cell) -> Option<Errand> {
+    /// Goals can be reached by the first planner, and have room by the second.
+    pub fn next(&mut self, grid: &Grid, [planner, open]: [&Planner; 2], from: Cell) -> Option<Errand> {
         let trip = self.trips % ROUND;
         self.trips += 1;
         if let Some(patch) = self.patch.take() {
@@ -49,11 +50,12 @@ impl Tour {
 
         let mut below = |end: usize| self.generator.rand_range(0..end as u32) as usize;
         let cells: Vec<_> = (0..TRIES).map(|_| (below(grid.rows()), below(grid.cols()))).collect();
-        let reachable = || cells.iter().copied().filter(|&cell| planner.connects(from, cell));
+        let reachable =
+            || cells.iter().copied().filter(|&cell| planner.connects(from, cell) && open.connects(cell, cell));
         let novelty =
             |place: &DVec2| self.recent_goals.iter().map(|goal| goal.distance(*place)).fold(f64::MAX, f64::min);
         if trip == TO_THE_PATCH {
-            let mut patches = reachable().filter_map(|corner| stripes(grid, planner, corner));
+            let mut patches = reachable().filter_map(|corner| stripes(grid, open, corner));
             self.patch = patches.find(|patch| novelty(&patch.stops[0]) > STRIPE_LENGTH);
         }
         let goal = self.patch.as_ref().map(|patch| patch.stops[0]).or_else(|| {

@@ -186,7 +186,7 @@ impl State {
             Finding::Holds(answer) => {
                 let before = std::mem::replace(&mut current.answer, answer.clone());
                 let (old, new) = before.route().zip(answer.route())?;
-                if new.has_gaps_beyond(old) {
+                if new.has_gaps_beyond(old, current.progress) {
                     return Some(Publication::Everything(answer));
                 }
                 (old.tight_legs != new.tight_legs).then_some(Publication::ReportOnly(answer))

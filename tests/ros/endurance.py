@@ -19,6 +19,7 @@ import oracle
 from action_msgs.msg import GoalStatus
 from client import Robot, grid, patch, path, points
 from lawnpath.msg import ShortcutReport as Report
+from overload import overload
 from processes import node_command, own_domain, running
 from rclpy.action import ActionClient
 
@@ -179,7 +180,11 @@ def main():
     for name, default in (("plans", 100_000), ("goals", 10_000), ("side", 400), ("seed", 1)):
         parser.add_argument(f"--{name}", type=int, default=default)
     with own_domain(), tempfile.NamedTemporaryFile() as log:
-        figures = endure(FilePath(log.name), **vars(parser.parse_args()), rest=20)
+        arguments = vars(parser.parse_args())
+        load = overload(FilePath(log.name), side=4000, poses=100_000, seconds=10)
+        print("overloaded: withdrawn in {withdrawal:.2f} s, cancelled in {cancel:.2f} s, {megabytes:.0f} MB".format(**load))
+        assert max(load["withdrawal"], load["cancel"]) < 1 and load["megabytes"] < 500
+        figures = endure(FilePath(log.name), **arguments, rest=20)
 
     print(f"{figures['plans']} plans, {figures['goals']} goals, then {figures['idle_percent']:.2f}% of a core at rest")
     for memory in figures["megabytes"]:

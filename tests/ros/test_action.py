@@ -5,11 +5,14 @@ import math
 import oracle
 import pytest
 from action_msgs.msg import GoalStatus
-from client import ARCH, OPEN, grid, path, points
+from action_msgs.srv import CancelGoal
+from client import ARCH, OPEN, VOLATILE, grid, path, points
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.action import ActionClient
 from unique_identifier_msgs.msg import UUID
 
 SmoothPath = pytest.importorskip("nav2_msgs.action").SmoothPath
+GetCostmap = pytest.importorskip("nav2_msgs.srv").GetCostmap
 
 
 @pytest.fixture
@@ -89,6 +92,7 @@ def test_a_long_goal_is_acknowledged_at_once_does_not_hold_up_plans_and_can_be_c
     robot.ask(path(ARCH))
 
     assert len(robot.finish(handle.cancel_goal_async()).goals_canceling) == 1
+    assert robot.finish(handle.cancel_goal_async()).return_code == CancelGoal.Response.ERROR_GOAL_TERMINATED
     assert robot.finish(handle.get_result_async()).status == GoalStatus.STATUS_CANCELED
     assert robot.finish(handle.cancel_goal_async()).goals_canceling == []
 
@@ -97,3 +101,36 @@ def test_an_unknown_goal_has_no_result(robot):
     name = "shortcut/smooth_path/_action/get_result"
     response = robot.call(SmoothPath.Impl.GetResultService, name, goal_id=UUID(uuid=[7] * 16))
     assert response.status == GoalStatus.STATUS_UNKNOWN
+
+
+def test_with_costmap_service_each_goal_gets_the_current_map_or_fails(robot, action):
+    costs = [0] * 15
+
+    def current(_, response):
+        response.map.header.frame_id, response.map.data = "map", costs
+        response.map.metadata.size_x, response.map.metadata.size_y, response.map.metadata.resolution = 5, 3, 1.0
+        return response
+
+    robot.stand()
+    robot.set_parameters(costmap_service="get_costmap")
+    silent = smooth(robot, action, path(ARCH), nanoseconds=200_000_000)
+    assert silent.status == GoalStatus.STATUS_ABORTED and "did not answer" in silent.result.error_msg
+
+    robot.node.create_service(GetCostmap, "get_costmap", current)
+    robot.until(lambda: smooth(robot, action, path(ARCH)).status == GoalStatus.STATUS_SUCCEEDED)
+    for cost, goes_round in ((254, True), (253, True), (255, True), (20, False)):
+        costs[2] = cost
+        assert ((2.5, 0.5) not in points(smooth(robot, action, path(ARCH), seconds=9).result.path)) == goes_round
+
+
+def test_goals_past_the_bound_are_rejected_and_diagnostics_warn(robot, action):
+    heard = robot.listen(DiagnosticArray, "/diagnostics", VOLATILE)
+    robot.set_parameters(clearance=1000, strategy="fewest", time_budget=0)
+    robot.maps.publish(grid(oracle.OPEN_LAWN))
+    robot.ask(path([(0.5, 0.5)]))
+    endless = send(robot, action, path(oracle.endless_work()))
+    handles = [robot.finish(action.send_goal_async(SmoothPath.Goal(path=path([(0.5, 0.5)])))) for _ in range(35)]
+    assert [handle.accepted for handle in handles] == [True] * 31 + [False] * 4
+    robot.until(lambda: heard and "too many goals" in heard[-1].status[0].message)
+    robot.finish(endless.cancel_goal_async())
+    assert robot.finish(handles[30].get_result_async()).status == GoalStatus.STATUS_SUCCEEDED

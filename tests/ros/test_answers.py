@@ -1,14 +1,20 @@
 """What the node answers to a map and a plan."""
 
+import json
 import math
+import os
 import random
+from pathlib import Path as FilePath
 
 import oracle
 import pytest
-from client import ARCH, LATCHED, OPEN, VOLATILE, grid, path, points, set_yaw, yaw_of
+from client import ARCH, LATCHED, OPEN, VOLATILE, grid, path, points, set_yaw, transform, yaw_of
+from geometry_msgs.msg import PoseArray
+from lawnpath.msg import Route
 from lawnpath.msg import ShortcutReport as Report
 from nav_msgs.msg import OccupancyGrid, Path
-from visualization_msgs.msg import MarkerArray
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import Marker, MarkerArray
 
 
 def thin(robot, rows, cells, resolution=1.0, origin=(0.0, 0.0), yaw=0.0, offsets=((0.5, 0.5),)):
@@ -136,6 +142,8 @@ def test_markers_show_tight_legs_and_the_place_of_a_refusal(start, connect):
     assert [point.x for point in marker("tight_legs").points] == [0.5, 2.5]
     robot.ask(path([(0.5, 1.5), (4.5, 1.5)]), Report.BLOCKED)
     assert (marker("refusal").pose.position.x, marker("refusal").pose.position.y) == (3.5, 1.5)
+    # rviz clears every namespace only for this.
+    assert all((array.markers[0].action, array.markers[0].ns) == (Marker.DELETEALL, "") for array in arrays)
 
 
 def test_a_newer_plan_does_not_wait_for_an_older_one(robot):
@@ -146,3 +154,44 @@ def test_a_newer_plan_does_not_wait_for_an_older_one(robot):
     robot.spin_for(1)
     robot.ask(path([(1.5, 1.5)]))
     assert slow.header.stamp not in [waypoints.header.stamp for waypoints in robot.waypoints]
+
+
+def test_a_rounded_route_through_a_via_point_is_the_same_on_every_topic_in_the_plans_frame(start, connect):
+    start(turning_radius=0.5, footprint='"[[0.3, 0.1], [0.3, -0.1], [-0.1, 0.0]]"')
+    robot = connect()
+    routes, dense = robot.listen(Route, "shortcut/route"), robot.listen(Path, "waypoints_dense")
+    arrays = robot.listen(MarkerArray, "shortcut/markers")
+    robot.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(transform("map", "odom", 9.0, 0.0, math.pi / 2))
+    robot.maps.publish(grid(["." * 100] * 100, 0.1))
+    via, corners = robot.publisher(PoseArray, "via_points"), [(1, 1), (5, 6), (9, 1)]
+    via.publish(PoseArray(poses=[one.pose for one in path([(0, 9), (5, 6.2)]).poses]))
+    robot.spin_for(0.5)
+    report, waypoints = robot.ask(plan := path(corners, frame="odom"))
+    robot.until(lambda: routes and dense and routes[-1].pieces and dense[-1].poses and len(arrays[-1].markers) > 2)
+
+    route = routes[-1]
+    assert (route.header, route.sharp_turns) == (plan.header, 0) and "skipped via point 0" in report.message
+    assert {(1, 1), (5, 6), (9, 1)} <= set(points(waypoints)) <= set(points(dense[-1]))
+    assert {(piece.start.x, piece.start.y) for piece in route.pieces} <= set(points(waypoints))
+    assert route.pieces[0].start.yaw == pytest.approx(yaw_of(waypoints.poses[0])) == pytest.approx(0.9, abs=0.05)
+    assert route.turning == pytest.approx(sum(abs(piece.turn) for piece in route.pieces))
+    assert route.least_clearance == pytest.approx(1.0, abs=1e-3)
+    assert {"legs", "arcs", "via_points", "body"} <= {marker.ns for marker in arrays[-1].markers}
+
+    via.publish(PoseArray())
+    robot.spin_for(0.3)
+    assert len(robot.ask(path(corners, frame="odom"))[0].kept) == 2
+
+
+@pytest.mark.skipif("LAWNPATH_DATA" not in os.environ, reason="LAWNPATH_DATA is not set")
+def test_a_real_plan_on_its_costmap_is_answered(start, client):
+    folder = FilePath(os.environ["LAWNPATH_DATA"]) / "nav2/nav2_depot"
+    poses = json.loads((folder / "navfn.json").read_text())["routes"][0]["poses"]
+    # The simulation is the one node that reads map files.
+    start("-r", "waypoints:=unheard", executable="lawn_sim", map=folder / "costmap.yaml")
+    start(clearance=0.1)
+    reports = client.listen(Report, "shortcut/report")
+    client.node.create_publisher(Path, "plan", LATCHED).publish(path([pose[:2] for pose in poses]))
+    report = client.until(lambda: reports and reports[-1].kept and reports[-1])
+    assert (report.status, report.kept[0], report.kept[-1]) == (Report.OK, 0, len(poses) - 1)
+    assert len(report.kept) < len(poses) / 10 and report.length < report.input_length

@@ -1,9 +1,13 @@
 """A standing route, under a changing map and changing transforms."""
 
 import math
+import signal
 
-from client import ARCH, LATCHED, OPEN, grid, patch, path, points, transform
+import pytest
+from client import ARCH, LATCHED, OPEN, VOLATILE, Client, grid, patch, path, points, transform
+from diagnostic_msgs.msg import DiagnosticArray
 from lawnpath.msg import ShortcutReport as Report
+from nav_msgs.msg import OccupancyGrid, Path
 from tf2_msgs.msg import TFMessage
 
 
@@ -50,3 +54,73 @@ def test_a_plan_in_odom_goes_through_static_and_moving_transforms(robot):
     assert (waypoints.header.frame_id, points(waypoints)) == ("odom", [(-9.5, -0.5), (-9.5, -4.5)])
     moving.publish(transform("dock", "odom", x=12.0))
     robot.outcome(plan, Report.OFF_MAP)
+
+
+def stamped(message, second):
+    message.header.stamp.sec = second
+    return message
+
+
+@pytest.mark.parametrize("bed_is_patched", [False, True])
+def test_what_piles_up_while_the_node_is_paused_takes_effect_in_the_order_of_its_stamps(start, connect, bed_is_patched):
+    node, robot = start(), connect()
+    for first in range(10, 50, 10):
+        robot.maps.publish(stamped(grid(OPEN), first))
+        plan = path(ARCH)
+        robot.ask(plan)
+        node.send_signal(signal.SIGSTOP)
+        if bed_is_patched:
+            for later in range(1, 5):
+                robot.maps.publish(stamped(grid(OPEN), first + later))
+            robot.patches.publish(stamped(patch(2, 2, [100]), first + 5))
+        else:
+            for later in (1, 2):
+                robot.patches.publish(stamped(patch(2, 2, [0]), first + later))
+            robot.maps.publish(stamped(grid([*OPEN[:2], "..#.."]), first + 3))
+        robot.spin_for(0.1)
+        node.send_signal(signal.SIGCONT)
+        robot.outcome(plan, Report.BLOCKED)
+        robot.spin_for(0.2)
+        robot.ask(path(ARCH), Report.BLOCKED)
+        robot.spin_for(0.2)
+        assert robot.waypoints[-1].poses == []
+
+
+@pytest.mark.parametrize("old_is_found_late", [False, True])
+def test_a_restarted_node_does_not_revive_a_plan_that_another_publisher_cancelled(start, stack, client, old_is_found_late):
+    old, cancel, operator = path(ARCH), path([]), stack.enter_context(Client())
+    client.node.create_publisher(OccupancyGrid, "map", LATCHED).publish(grid(OPEN))
+    operator.node.create_publisher(Path, "plan", LATCHED).publish(cancel)
+    reports = client.listen(Report, "shortcut/report")
+    if old_is_found_late:
+        node = start()
+        client.until(lambda: reports)
+        client.spin_for(2.5)
+        node.send_signal(signal.SIGSTOP)
+    stack.enter_context(Client()).node.create_publisher(Path, "plan", LATCHED).publish(old)
+    node.send_signal(signal.SIGCONT) if old_is_found_late else start()
+    client.until(lambda: reports)
+    client.spin_for(1.5)
+    assert (reports[-1].status, reports[-1].header.stamp) == (Report.EMPTY_PLAN, cancel.header.stamp)
+
+
+def test_with_robot_frame_a_person_behind_the_robot_leaves_the_route_alone(start, connect):
+    start(robot_frame="base_link")
+    robot = connect()
+    heard, moving = robot.listen(DiagnosticArray, "/diagnostics", VOLATILE), robot.publisher(TFMessage, "/tf")
+    robot.maps.publish(grid(["." * 20] * 3))
+    robot.ask(plan := path([(x + 0.5, 1.5) for x in range(20)]))
+    robot.until(lambda: heard and "missing or stale" in heard[-1].status[0].message)
+
+    def stays_until(condition):
+        robot.until(lambda: moving.publish(transform("map", "base_link", 10.5, 1.5)) or condition())
+
+    def figure(name):
+        return {pair.key: pair.value for pair in heard[-1].status[0].values}[name]
+
+    stays_until(lambda: figure("distance_left")[:3] in ("9.0", "8.9"))
+    robot.patches.publish(patch(3, 1, [100]))
+    stays_until(lambda: figure("patches") == "1")
+    assert len(robot.waypoints) == 1
+    # Without the transform, all of the route counts again.
+    robot.outcome(plan, Report.BLOCKED)

@@ -6,7 +6,10 @@ import pytest
 from client import ARCH, OPEN, VOLATILE, grid, path
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from endurance import endure
+from lawnpath.msg import Route
 from lawnpath.msg import ShortcutReport as Report
+from nav_msgs.msg import Path
+from overload import overload
 from rcl_interfaces.msg import Log
 from rosgraph_msgs.msg import Clock
 
@@ -51,7 +54,7 @@ def test_diagnostics_follow_the_work_on_simulated_time(start, connect):
     robot.stand()
     set_time(107)
     status = diagnosis(robot, heard, map_age="7.000000", last_status="OK", maps="1", plans="1", routes="1").status[0]
-    assert (status.name, status.level) == ("/shortcut", DiagnosticStatus.OK)
+    assert (status.name, status.level) == ("shortcut: route", DiagnosticStatus.OK)
     robot.maps.publish(grid(OPEN, resolution=0.0))
     assert diagnosis(robot, heard, last_status="INVALID_MAP").status[0].level == DiagnosticStatus.ERROR
 
@@ -76,6 +79,36 @@ def test_a_signal_is_a_clean_exit(start, client, log, executable, ending):
     client.until(lambda: "settings:" in log.read_text())
     process.send_signal(ending)
     assert process.wait(30) == 0
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_clean_exit_withdraws_the_route_first(start, connect, ending):
+    process, robot = start(), connect()
+    others = [robot.listen(Path, "waypoints_dense"), robot.listen(Route, "shortcut/route")]
+    plan = robot.stand()
+    robot.until(lambda: all(others))
+    process.send_signal(ending)
+    robot.outcome(plan, Report.EMPTY_PLAN)
+    robot.until(lambda: not others[0][-1].poses and not others[1][-1].pieces)
+    assert process.wait(30) == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "levels"), [(["--log-level", "warn"], {Log.WARN}), (["--disable-rosout-logs"], set())]
+)
+def test_rosout_obeys_the_logging_flags(start, connect, log, flags, levels):
+    start(*flags)
+    robot = connect()
+    entries = robot.listen(Log, "/rosout")
+    robot.stand()
+    robot.ask(path([(99, 0)]), Report.OFF_MAP)
+    robot.until(lambda: "off the map" in log.read_text() and (entries or not levels))
+    robot.spin_for(0.5)
+    assert {entry.level for entry in entries} == levels
+
+
+def test_a_flood_of_large_messages_ends_with_the_route_withdrawn(stack, log):
+    assert overload(log, side=500, poses=5000, seconds=1)["megabytes"] < 200
 
 
 def test_a_short_season(stack, log):

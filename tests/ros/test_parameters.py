@@ -19,6 +19,16 @@ DEFAULTS = {
     "strategy": "farthest",
     "dense_spacing": 0.0,
     "time_budget": 1.0,
+    "occupied_threshold": 100,
+    "move_waypoints": False,
+    "turning_radius": 0.0,
+    "footprint": "",
+    "min_turning_radius": 0.0,
+    "reversing": False,
+    "keep_start_heading": False,
+    "keep_goal_heading": False,
+    "robot_frame": "",
+    "costmap_service": "",
     "use_sim_time": False,
 }
 
@@ -63,6 +73,8 @@ def test_a_bad_value_is_refused_with_its_reason(start, client):
         ("cost_tolerance", 1.5, "whole"),
         ("allow_unknown", 1, "true or false"),
         ("strategy", "quick", "fewest"),
+        ("footprint", "[[1, 0], [0, 1]]", "simple polygon"),
+        ("min_turning_radius", 0.1, "at most turning_radius"),
         ("clearence", 1.0, "did you mean clearance"),
     ]
     for name, value, reason in cases:
@@ -79,6 +91,10 @@ def test_whole_numbers_are_lengths_and_both_clearances_can_be_lowered_at_once(st
     start(clearance=1, min_clearance=1, clearence=2)
     assert repr(values(client)["clearance"]) == "1.0"
     assert all(result.successful for result in client.set_parameters(clearance=0, min_clearance=0))
+    # As `ros2 param load` sends them: with the parameters of the file's other nodes.
+    client.set_parameters(clearance=1, min_clearance=1)
+    results = client.set_parameters(clearance=0, inflate=False, min_clearance=0)
+    assert [result.successful for result in results] == [True, False, True]
     assert "did you mean clearance" in log.read_text() and "clearance=1.0" in log.read_text()
 
 
@@ -108,9 +124,10 @@ def test_a_bad_file_is_a_one_line_error(start, log, tmp_path, text, cause):
     assert cause in line
 
 
-def test_a_file_with_nothing_for_the_node_gets_a_warning(start, client, log, tmp_path):
+@pytest.mark.parametrize("from_launch", [[], ["-p", "use_sim_time:=false"]])
+def test_a_file_with_nothing_for_the_node_gets_a_warning(start, client, log, tmp_path, from_launch):
     file = tmp_path / "parameters.yaml"
     file.write_text("shortcut_node:\n  ros__parameters:\n    clearance: 0.25\n")
-    start("--params-file", str(file))
+    start("--params-file", str(file), *from_launch)
     assert values(client) == DEFAULTS
     assert "none of the parameters given is for /shortcut" in log.read_text()

@@ -7,11 +7,13 @@ from pathlib import Path as FilePath
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 from client import LATCHED, OPEN, VOLATILE, Client, grid, points
 from geometry_msgs.msg import PointStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from processes import installed
 from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
 
 DEMO = str(FilePath(__file__).parents[2] / "scripts/demo")
 PARAMETERS = installed("share/lawnpath/launch/lawnpath.yaml")
@@ -93,3 +95,23 @@ def test_a_killed_node_fails_the_demo(run, client, log, tmp_path):
     os.kill(node, signal.SIGKILL)
     assert demo.wait(60) == 1
     assert "ended early" in log.read_text()
+
+
+def test_the_rectangular_mower_tours_on_arcs_and_touches_beds_if_its_body_is_ignored(run, log, tmp_path):
+    flags = ["--turning-radius", "0.5", "--picture", tmp_path / "lawn.svg"]
+    assert run(DEMO, *flags).wait(300) == 0
+    assert log.read_text().count(", 0 turns") >= 4 and "arcs" in (tmp_path / "lawn.svg").read_text()
+    file = tmp_path / "careless.yaml"
+    file.write_text("/**:\n  ros__parameters:\n    use_sim_time: false\n")
+    assert run(DEMO, *flags, "--footprint", "", "--params-file", file).wait(300) == 1
+    assert "touched a bed" in log.read_text()
+
+
+def test_rviz_gets_nothing_that_needs_a_transform_and_no_path_of_the_route(start, client):
+    start(executable="lawn_sim")
+    heard = [client.listen(MarkerArray, topic) for topic in ("mower", "lawn")]
+    client.until(lambda: all(heard))
+    assert {marker.header.frame_id for arrays in heard for marker in arrays[-1].markers} == {"map"}
+    config = yaml.safe_load(FilePath(installed("share/lawnpath/launch/lawnpath.rviz")).read_text())
+    paths = [one["Topic"] for one in config["Visualization Manager"]["Displays"] if one["Class"].endswith("/Path")]
+    assert {(one["Value"], one["Durability Policy"]) for one in paths} == {("plan", "Volatile"), ("plan", "Transient Local")}

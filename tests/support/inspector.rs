@@ -119,7 +119,7 @@ impl<'a> Inspector<'a> {
         let mut ahead: Vec<_> = (1..=parts).rev().map(|part| part as f64 / parts as f64).collect();
         while let Some(&next) = ahead.last() {
             let (last, here) = (squares[squares.len() - 1], square(next));
-            if last.0 != here.0 && last.1 != here.1 && next - done > 1e-13 {
+            if last.0 != here.0 && last.1 != here.1 && (next - done) * self.cells(piece.length.abs()) > 1e-9 {
                 ahead.push(f64::midpoint(done, next));
             } else {
                 squares.push(here);

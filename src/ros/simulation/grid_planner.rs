@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
-use glam::{DQuat, DVec2};
+use glam::{DQuat, DVec2, DVec3};
 use r2r::geometry_msgs::msg::{PoseStamped, Quaternion};
 use r2r::nav_msgs::msg::{OccupancyGrid, Odometry, Path};
 use r2r::std_msgs::msg::Header;
@@ -17,11 +17,12 @@ use serde::{Deserialize, Serialize};
 use super::MAP_FRAME;
 use super::guard::Guard;
 use super::stripe_mode::StripeMode;
+use crate::geometry::Pose;
 use crate::map::Grid;
 use crate::ros::convert;
 use crate::ros::support::{Behaviour, Inbox, LATCHED, LONGEST_WAIT, Node, Settings};
 use crate::setting::{Parameter, Table, settings};
-use crate::sim::{Order, Pilot};
+use crate::sim::{Chassis, Order, Pilot};
 
 /// How long the `shortcut` node has to confirm a change of `max_deviation`.
 const SWITCH_TIMEOUT: Duration = Duration::from_secs(5);
@@ -34,6 +35,8 @@ settings! {
         seed: u32 = 1, "N", Some((0.0, u32::MAX as f64));
         /// Tour the lawn until somebody gives a goal.
         tour: bool = true, "BOOL", None;
+        /// Plan for the rectangular mower: give every pose a heading, and back out of the dock.
+        rectangular: bool = false, "BOOL", None;
     }
 }
 
@@ -71,7 +74,10 @@ impl Behaviour for GridPlanner {
 
     fn start(node: &mut Node<PlannerSettings>) -> Result<Self> {
         Ok(Self {
-            pilot: Pilot::new(node.settings().tour.then_some(node.settings().seed.into())),
+            pilot: Pilot::new(
+                node.settings().tour.then_some(node.settings().seed.into()),
+                Chassis::new(node.settings().rectangular),
+            ),
             guard: Guard::new(false),
             maps: node.subscribe("map", LATCHED)?,
             odometry: node.subscribe("odom", QosProfile::default().keep_last(1))?,
@@ -135,7 +141,8 @@ impl GridPlanner {
         let Some(grid) = self.grid.as_ref().filter(|_| twist.linear.x == 0.0 && twist.angular.z == 0.0) else {
             return;
         };
-        match self.pilot.at_rest(grid, convert::vector(&odometry.pose.pose.position).truncate()) {
+        let (position, turn) = convert::pose(&odometry.pose.pose);
+        match self.pilot.at_rest(grid, Pose { point: position.truncate(), heading: (turn * DVec3::X).truncate() }) {
             Ok(None) => {}
             Ok(Some(order)) => {
                 let switch = Rc::clone(&self.stripe_mode).switch(order.is_striped);
@@ -148,10 +155,12 @@ impl GridPlanner {
         }
     }
 
-    fn publish(&mut self, node: &mut Node<PlannerSettings>, plan: &[DVec2]) -> Result<()> {
+    fn publish(&mut self, node: &mut Node<PlannerSettings>, plan: &[(DVec2, f64)]) -> Result<()> {
         let header = Header { stamp: node.clock.stamp(), frame_id: MAP_FRAME.to_owned() };
-        let mut path =
-            convert::path_message(&header, plan.iter().map(|position| (position.extend(0.0), DQuat::IDENTITY)));
+        let mut path = convert::path_message(
+            &header,
+            plan.iter().map(|&(position, yaw)| (position.extend(0.0), DQuat::from_rotation_z(yaw))),
+        );
         if let Some((goal, orientation)) = path.poses.last_mut().zip(self.goal_orientation.clone()) {
             goal.pose.orientation = orientation;
         }

@@ -1,4 +1,4 @@
-//! The `lawn_sim` node: the garden's map, the mower's odometry, and the mower following `waypoints`.
+//! The `lawn_sim` node: the garden's map, the mower's odometry, and the mower following the route.
 
 use std::path::Path as FilePath;
 use std::time::{Duration, Instant};
@@ -6,19 +6,21 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use glam::{DQuat, DVec3};
 use r2r::geometry_msgs::msg::{PointStamped, Pose, Transform, TransformStamped, Vector3};
+use r2r::lawnpath::msg::Route;
 use r2r::nav_msgs::msg::{OccupancyGrid, Odometry, Path};
 use r2r::rosgraph_msgs::msg::Clock;
 use r2r::std_msgs::msg::Header;
 use r2r::tf2_msgs::msg::TFMessage;
+use r2r::visualization_msgs::msg::MarkerArray;
 use r2r::{Publisher, QosProfile};
 use serde::{Deserialize, Serialize};
 
 use super::guard::Guard;
-use super::{MAP_FRAME, record};
+use super::{MAP_FRAME, record, scene};
+use crate::ros::convert;
 use crate::ros::support::{Behaviour, Inbox, LATCHED, LONGEST_WAIT, Node, Settings};
-use crate::ros::{convert, markers};
 use crate::setting::{Parameter, Table, settings};
-use crate::sim::{Garden, Lawn, TIME_STEP};
+use crate::sim::{Chassis, Garden, Lawn, TIME_STEP};
 
 const ODOM_FRAME: &str = "odom";
 const BODY_FRAME: &str = "base_link";
@@ -36,6 +38,8 @@ settings! {
         inflate: bool = false, "BOOL", None;
         /// Drop a bed on the route during the second trip.
         surprise: bool = true, "BOOL", None;
+        /// Drive a 0.67 x 0.42 m mower along the route's pieces, and not a round one along its waypoints.
+        rectangular: bool = false, "BOOL", None;
         /// Simulated seconds for each real one.
         time_scale: f64 = 1.0, "N", Some((0.01, 1000.0));
         /// A folder in which to keep record.json and lawn.svg.
@@ -53,6 +57,7 @@ pub struct LawnSim {
     guard: Guard,
     plans: Inbox<Path>,
     waypoints: Inbox<Path>,
+    routes: Inbox<Route>,
     clicks: Inbox<PointStamped>,
     /// Made only once the guard is satisfied.
     outputs: Option<Outputs>,
@@ -66,6 +71,8 @@ pub struct LawnSim {
 
 struct Outputs {
     map: Publisher<OccupancyGrid>,
+    mower: Publisher<MarkerArray>,
+    scene: Publisher<MarkerArray>,
     odometry: Publisher<Odometry>,
     transforms: Publisher<TFMessage>,
     clock: Option<Publisher<Clock>>,
@@ -77,18 +84,20 @@ impl Behaviour for LawnSim {
 
     fn start(node: &mut Node<LawnSettings>) -> Result<Self> {
         let settings = node.settings();
+        let chassis = Chassis::new(settings.rectangular);
         let garden = if settings.map.is_empty() {
-            Garden::seeded(settings.seed.into())?
+            Garden::seeded(settings.seed.into(), chassis)?
         } else {
             let file = crate::formats::read_map(&settings.map)?;
             file.warnings.iter().for_each(|warning| node.log.warn(warning));
-            Garden::on(file.grid)?
+            Garden::on(file.grid, chassis)?
         };
         Ok(Self {
-            lawn: Lawn::new(garden, settings.surprise),
+            lawn: Lawn::new(garden, chassis, settings.surprise),
             guard: Guard::new(true),
             plans: node.subscribe("plan", LATCHED.keep_last(10))?,
             waypoints: node.subscribe("waypoints", LATCHED.keep_last(10))?,
+            routes: node.subscribe("shortcut/route", LATCHED.keep_last(10))?,
             clicks: node.subscribe("clicked_point", QosProfile::default())?,
             outputs: None,
             next_tick: Instant::now(),
@@ -106,7 +115,7 @@ impl Behaviour for LawnSim {
         let outputs = if let Some(outputs) = self.outputs.take() { outputs } else { self.appear(node)? };
         let now = Instant::now();
         let is_due = now >= self.next_tick;
-        if (is_due && self.tick(node)?) || has_new_bed {
+        if (is_due && self.tick(node, &outputs)?) || has_new_bed {
             self.awaits_reaction = !self.lawn.mower.is_at_rest();
             self.publish_map(node, &outputs)?;
         }
@@ -128,6 +137,10 @@ impl LawnSim {
         }
         if let Some(waypoints) = self.waypoints.take() {
             self.lawn.follow(&convert::positions(&waypoints));
+        }
+        // It is published after the waypoints, so by now either mower has reacted.
+        if let Some(route) = self.routes.take() {
+            self.lawn.follow_pieces(&convert::pieces(&route));
             self.awaits_reaction = false;
         }
         self.clicks.take().is_some_and(|click| {
@@ -140,24 +153,28 @@ impl LawnSim {
     }
 
     fn appear(&self, node: &mut Node<LawnSettings>) -> Result<Outputs> {
-        // The node keeps these two publishers alive. The marker comes first, as it vouches for the rest.
-        node.ros.create_publisher("mower", LATCHED)?.publish(&markers::mower(BODY_FRAME))?;
+        // The marker comes first, as it vouches for the rest.
+        let mower = node.ros.create_publisher("mower", LATCHED)?;
         let no_drift =
             transform(self.header(node, MAP_FRAME), ODOM_FRAME, convert::pose_message((DVec3::ZERO, DQuat::IDENTITY)));
+        // The node keeps this publisher alive.
         node.ros.create_publisher("/tf_static", LATCHED)?.publish(&no_drift)?;
         let qos = QosProfile::default();
         let outputs = Outputs {
+            mower,
+            scene: node.ros.create_publisher("lawn", LATCHED)?,
             map: node.ros.create_publisher("map", LATCHED)?,
             odometry: node.ros.create_publisher("odom", qos.clone())?,
             transforms: node.ros.create_publisher("/tf", qos.clone())?,
             clock: node.clock.is_simulated().then(|| node.ros.create_publisher("/clock", qos)).transpose()?,
         };
         self.publish_map(node, &outputs)?;
+        outputs.scene.publish(&scene::lawn(&self.lawn))?;
         Ok(outputs)
     }
 
     /// Advances the lawn, and returns whether the map changed.
-    fn tick(&mut self, node: &Node<LawnSettings>) -> Result<bool> {
+    fn tick(&mut self, node: &Node<LawnSettings>, outputs: &Outputs) -> Result<bool> {
         let (settings, goals, contacts) =
             (node.settings(), self.lawn.logbook.goals_reached, self.lawn.logbook.contacts);
         self.steps_owed += if self.awaits_reaction { settings.time_scale.min(1.0) } else { settings.time_scale };
@@ -176,8 +193,11 @@ impl LawnSim {
         if logbook.contacts > contacts {
             node.log.throttled(true, format_args!("contact with a bed at {:.2}", self.lawn.mower.position));
         }
-        if !settings.record.is_empty() && (finished.is_some() || logbook.contacts > contacts) {
-            record::write(FilePath::new(&settings.record), &self.lawn)?;
+        if finished.is_some() || logbook.contacts > contacts {
+            outputs.scene.publish(&scene::lawn(&self.lawn))?;
+            if !settings.record.is_empty() {
+                record::write(FilePath::new(&settings.record), &self.lawn)?;
+            }
         }
         Ok(has_new_bed)
     }
@@ -195,6 +215,8 @@ impl LawnSim {
         }
         let pose = convert::pose_message((mower.position.extend(0.0), DQuat::from_rotation_z(mower.heading)));
         outputs.transforms.publish(&transform(header.clone(), BODY_FRAME, pose.clone()))?;
+
+        outputs.mower.publish(&scene::mower(&self.lawn))?;
 
         let mut odometry = Odometry { header, child_frame_id: BODY_FRAME.to_owned(), ..Odometry::default() };
         odometry.pose.pose = pose;

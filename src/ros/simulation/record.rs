@@ -7,8 +7,9 @@ use glam::DVec2;
 
 use crate::formats::output;
 use crate::formats::picture::Picture;
-use crate::route::Drawing;
-use crate::sim::Lawn;
+use crate::map::Placement;
+use crate::route::{Drawing, Piece};
+use crate::sim::{Chassis, Lawn, outline};
 
 pub fn write(folder: &Path, lawn: &Lawn) -> Result<()> {
     let log = &lawn.logbook;
@@ -16,6 +17,8 @@ pub fn write(folder: &Path, lawn: &Lawn) -> Result<()> {
         "goals_reached": log.goals_reached,
         "goals_missed": log.goals_missed,
         "contacts": log.contacts,
+        "turns_on_the_spot": log.turns_on_the_spot,
+        "seconds": log.seconds,
         "trips": log.trips.iter().map(ToString::to_string).collect::<Vec<_>>(),
     });
     // The record goes last, so that whoever reads of a trip finds it in the picture.
@@ -34,23 +37,26 @@ fn picture(lawn: &Lawn) -> String {
     let start = trips().next().and_then(|trip| trip.track.first()).map(|&start| (start.into(), "start".to_owned()));
     let goals = trips().filter_map(|trip| Some(((*trip.plan.last()?).into(), format!("goal {}", trip.number))));
     let new_beds = trips().flat_map(|trip| &trip.new_beds).map(|&bed| (bed.into(), "new bed".to_owned()));
+    let route = |pieces: &[Piece]| {
+        // The body is shown in the middle of the trip's largest turn.
+        let turn = pieces.iter().skip(3).max_by(|a, b| a.turn.abs().total_cmp(&b.turn.abs()));
+        let pose =
+            turn.filter(|_| lawn.chassis == Chassis::Rectangle).map(|turn| turn.stroke(&Placement::UNIT).body_at(0.5));
+        let body = pose.map_or(vec![], |pose| outline(pose).0.into_iter().map(Into::into).collect());
+        Drawing { body, ..Drawing::of_pieces(pieces) }
+    };
     let picture = Picture {
         caption: vec![format!(
-            "{} trips: {poses} poses to {waypoints} waypoints, {} contacts",
+            "{} trips: {poses} poses to {waypoints} waypoints, {} contacts, {} turns on the spot, {:.0} s",
             log.trips.len(),
-            log.contacts
+            log.contacts,
+            log.turns_on_the_spot,
+            log.seconds
         )],
         y_up: true,
         whole_map: true,
         plans: trips().map(|trip| positions(&trip.plan)).collect(),
-        routes: trips()
-            .map(|trip| positions(&trip.waypoints))
-            .map(|waypoints| Drawing {
-                lines: waypoints.windows(2).map(|leg| [leg[0], leg[1]]).collect(),
-                waypoints,
-                ..Drawing::default()
-            })
-            .collect(),
+        routes: trips().map(|trip| route(&trip.pieces)).collect(),
         withdrawn: trips().filter(|trip| !trip.replaced.is_empty()).map(|trip| positions(&trip.replaced)).collect(),
         track: trips().flat_map(|trip| positions(&trip.track)).collect(),
         labels: start.into_iter().chain(goals).chain(new_beds).collect(),

@@ -3,6 +3,9 @@
 mod answers;
 mod mangled;
 mod order;
+mod progress;
+#[cfg(feature = "files")]
+mod recheck;
 
 use std::sync::Arc;
 

@@ -1,0 +1,110 @@
+//! Following the robot along its route.
+
+use glam::DVec2;
+use oorandom::Rand32;
+
+use super::*;
+use crate::map::Grid;
+
+/// An open lawn of 10 x 10 m in 10 cm cells, with a route along the corners given.
+fn following(corners: &[(f64, f64)], options: Options) -> Rig {
+    let mut rig = Rig { options, ..Rig::new() };
+    let grid = Grid::new(100, 100, vec![0; 10_000]).unwrap().placed(0.1, (0.0, 0.0), 0.0).unwrap();
+    rig.send(Event::Map((0, 0), Ok(Map::of("map", grid))));
+    rig.send(Event::RobotFrame("base_link".into()));
+    let plan: Vec<_> = along(corners, 0.05).map(Into::into).collect();
+    assert_eq!(rig.plan("map", &plan).unwrap().0, Status::Ok);
+    rig
+}
+
+fn along(corners: &[(f64, f64)], stride: f64) -> impl Iterator<Item = DVec2> {
+    let sides = corners.windows(2).flat_map(move |ends| {
+        let (start, end) = (DVec2::from(ends[0]), DVec2::from(ends[1]));
+        let parts = (start.distance(end) / stride).round().max(1.0);
+        (0..parts as u32).map(move |part| start.lerp(end, f64::from(part) / parts))
+    });
+    sides.chain(corners.last().map(|&last| last.into()))
+}
+
+impl Rig {
+    fn be_at(&mut self, position: DVec2, yaw: f64) -> Published {
+        self.link(
+            "map",
+            "base_link",
+            DAffine3::from_rotation_translation(DQuat::from_rotation_z(yaw), position.extend(0.0)),
+        )
+    }
+
+    /// A square of 0.3 m, centred near a position.
+    fn person_at(&mut self, x: f64, y: f64) -> Vec<Publication> {
+        let [x, y] = [x, y].map(|at| (at * 10.0) as i32 - 1);
+        self.state.settle(
+            Event::Patch(Patch { header: header("", 0), x, y, width: 3, height: 3, values: vec![100; 9] }),
+            self.live(),
+        )
+    }
+}
+
+#[test]
+fn progress_never_goes_back_nor_jumps_to_a_part_that_lies_nearby() {
+    let stripes: Vec<_> = (0..8)
+        .flat_map(|n| [n % 2, 1 - n % 2].map(|end| (1.0 + 4.0 * f64::from(end), 1.0 + 0.16 * f64::from(n))))
+        .collect();
+    let ring = vec![(2.0, 2.0), (6.0, 2.0), (6.0, 2.3), (2.0, 2.3), (2.0, 2.0)];
+    let out_and_back = vec![(2.0, 2.0), (7.0, 2.0), (2.0, 2.0)];
+    for (seed, corners) in (0..30).zip([stripes, ring, out_and_back].iter().cycle()) {
+        let (mut rig, mut random) =
+            (following(corners, Options { max_deviation: 0.02, ..Options::default() }), Rand32::new(seed));
+        // The sum of twelve is close to normal, with a standard deviation of 1.
+        let mut noise = || 0.05 * ((0..12).map(|_| f64::from(random.rand_float())).sum::<f64>() - 6.0);
+        let track: Vec<_> = along(corners, 0.02).collect();
+        let mut before = f64::MAX;
+        for (step, &position) in track.iter().enumerate() {
+            rig.be_at(position + DVec2::new(noise(), noise()), 0.0);
+            let (left, truly_left) = (rig.state.distance_left().unwrap(), 0.02 * (track.len() - 1 - step) as f64);
+            assert!(
+                left <= before && (-0.35..0.6).contains(&(left - truly_left)),
+                "seed {seed}: {left} for {truly_left}"
+            );
+            before = left;
+        }
+    }
+}
+
+#[test]
+fn only_what_lies_ahead_is_rechecked_unless_the_robot_is_lost() {
+    for turning_radius in [0.0, 0.5] {
+        for (wait, place, withdraws) in [(0, 2.0, false), (0, 7.0, true), (2, 2.0, true)] {
+            let mut rig =
+                following(&[(1.0, 5.0), (9.0, 5.0)], Options { turning_radius, clearance: 0.2, ..Options::default() });
+            for position in along(&[(1.0, 5.0), (5.0, 5.0)], 0.1) {
+                assert_eq!(rig.be_at(position, 0.0), None);
+            }
+            assert!((rig.state.distance_left().unwrap() - 4.0).abs() < 0.03);
+            rig.now += Duration::from_secs(wait);
+            let published = summary(rig.person_at(place, 5.0).pop()).filter(|published| published.2);
+            assert_eq!(published, if withdraws { refusal(Status::Blocked) } else { None });
+            assert_eq!(rig.state.has_lost_the_robot(), wait > 0);
+        }
+    }
+}
+
+#[test]
+fn a_route_that_is_made_again_starts_where_the_robot_is_and_as_it_faces() {
+    for turning_radius in [0.0, 0.5] {
+        let mut rig = following(
+            &[(1.0, 1.0), (5.0, 6.0), (9.0, 1.0)],
+            Options { turning_radius, clearance: 0.2, ..Options::default() },
+        );
+        for position in along(&[(1.0, 1.0), (3.0, 1.02)], 0.1) {
+            rig.be_at(position, -0.1);
+        }
+        let Some(Publication::Everything(answer)) = rig.person_at(6.0, 1.0).pop() else { panic!("no new route") };
+        let (report, (x, y, yaw)) = (answer.report(None), answer.report(None).pieces[0].start);
+        assert!(DVec2::new(x - 3.0, y - 1.02).length() < 1e-9 && (turning_radius == 0.0 || (yaw + 0.1).abs() < 1e-9));
+        assert!(
+            report.kept[0] > 10 && report.kept.last() == Some(&(report.input_poses - 1)) && report.input_poses == 257
+        );
+        assert!(answer.dense().iter().all(|pose| pose.0.truncate().distance(DVec2::new(6.05, 1.05)) > 0.34));
+    }
+}

@@ -1,25 +1,32 @@
-//! Thins a grid planner's zigzag route to a few waypoints joined by clear straight lines.
+//! Turns a grid planner's zigzag **plan** into a **route** that a robot can drive, and proves it clear.
 //!
-//! Waypoints are poses of the route, unmoved. Every leg between them is a step that the planner took, or a
-//! shortcut that
+//! By default the route is a few of the plan's own poses, joined by lines. Each line is a step that the planner took,
+//! or a shortcut that
 //!
 //! - keeps [`clearance`](Options::clearance) from every blocked cell, except those that the planner itself
 //!   passed as closely;
 //! - costs at most [`cost_tolerance`](Options::cost_tolerance) more than the poses it replaces;
 //! - stays within [`max_deviation`](Options::max_deviation) of them, if that is set.
 //!
-//! A route that itself runs into an obstacle is refused. The geometry is exact, not sampled. The robot is taken
-//! to be round and able to turn on the spot, and none of this is a safety stop.
+//! With a [`turning_radius`](Options::turning_radius) or a [`footprint`](Options::footprint), the route leaves the
+//! plan's poses: it moves off the walls, rounds its corners, and keeps the whole body clear. [`make_route`] also takes
+//! headings and via points.
+//!
+//! A plan that itself runs into an obstacle is refused. The geometry is exact, not sampled. None of this is a safety
+//! stop.
 //!
 //! ```
 //! let grid = lawnpath::warehouse(20, 30, 1, 40)?;
 //! let cells = lawnpath::grid_route(&grid, (0, 0), (19, 29))?;
-//! let route: Vec<_> = cells.iter().map(|&cell| grid.centre(cell)).collect();
+//! let plan: Vec<_> = cells.iter().map(|&cell| grid.centre(cell)).collect();
 //!
 //! let mut options = lawnpath::Options::default();
 //! options.clearance = 0.4;
-//! let thinned = lawnpath::thin(&grid, &route, &options)?;
-//! assert!(thinned.kept.len() < route.len() / 2 && thinned.length < thinned.input_length);
+//! let thinned = lawnpath::thin(&grid, &plan, &options)?;
+//! assert!(thinned.kept.len() < plan.len() / 2 && thinned.length < thinned.input_length);
+//!
+//! options.turning_radius = 1.0;
+//! assert_eq!(lawnpath::thin(&grid, &plan, &options)?.sharp_turns, 0);
 //! # Ok::<(), lawnpath::Error>(())
 //! ```
 

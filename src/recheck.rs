@@ -63,9 +63,9 @@ pub fn rejoin(grid: &Grid, request: &Request, standing: &Recheck, robot: DVec2) 
     let wanted = plan.in_cells(plan.options.clearance);
     let room = |point| plan.index.nearest(&Curve::line(point, point), wanted).map_or(wanted, |nearest| nearest.1);
     let is_clear = |&pose: &usize| {
-        let (line, least) = (Segment { start, end: plan.points[pose] }, room(start).min(room(plan.points[pose])));
+        let (line, tightest) = (Segment { start, end: plan.points[pose] }, room(start).min(room(plan.points[pose])));
         // Up to a cell is given away, since a line past the corners of a slanting wall dips nearer than its ends.
-        line.length() <= 1.5 || plan.index.find_near(line, (least - 1.0).max(SLACK), |_| true).is_none()
+        line.length() <= 1.5 || plan.index.find_near(line, (tightest - 1.0).max(SLACK), |_| true).is_none()
     };
     let leg = standing.progress.and_then(|progress| standing.route.legs().get(progress.leg));
     let ahead = leg.map_or(DVec2::ZERO, |leg| leg.stroke(grid.placement()).curve.start.heading);

@@ -1,4 +1,4 @@
-//! What the search is measured against. Neither baseline validates its input, as the library does.
+//! What the search is measured against. It does not validate its input, as the library does.
 
 use lawnpath::Grid;
 
@@ -33,9 +33,4 @@ pub fn plain_scan(grid: &Grid, route: &[Cell]) -> Vec<Cell> {
         kept.push(route[from]);
     }
     kept
-}
-
-/// Walks the answer's legs once, and counts the clear ones.
-pub fn floor(grid: &Grid, answer: &[Cell]) -> usize {
-    answer.windows(2).filter(|leg| is_clear(grid.values(), grid.cols() as isize, leg[0], leg[1])).count()
 }

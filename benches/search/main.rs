@@ -17,7 +17,7 @@ fn main() {
         ["export", folder] => peers::export(folder.as_ref()),
         ["judge", folder] => peers::judge(folder.as_ref()),
         ref chosen => {
-            let sections: [(_, fn()); 9] = [
+            let sections: [(_, fn()); 10] = [
                 ("cells", sections::cells),
                 ("nav2", sections::nav2),
                 ("moved", drivable::moved),
@@ -26,6 +26,7 @@ fn main() {
                 ("stripes", drivable::stripes),
                 ("new-map", sections::new_map),
                 ("growth", sections::growth),
+                ("crowded", sections::crowded),
                 ("dispatch", sections::dispatch),
             ];
             for (name, section) in sections.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name)) {

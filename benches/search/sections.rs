@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use lawnpath::{Grid, Options, Strategy, grid_route, shortcut, thin, warehouse};
 
-use crate::baselines::{floor, plain_scan};
+use crate::baselines::plain_scan;
 use crate::support::{checker::Checker, data, maze, random::Random};
 use crate::timing::{geometric_mean, race};
 use crate::work::{self, ROUTES_A_MAP, Work};
@@ -26,15 +26,15 @@ fn check(grid: &Grid, route: &[(f64, f64)], options: &Options) {
 
 pub fn cells() {
     println!(
-        "| map | plain scan, µs a route | `shortcut` is faster by | its time over the floor's | `fewest`, time over the plain scan's | waypoints, `farthest` to `fewest` |"
+        "| map | plain scan, µs a plan | `thin` is faster by | `shortcut` is faster by | `fewest`, time over the plain scan's | waypoints, `farthest` to `fewest` |"
     );
     println!("|---|---|---|---|---|---|");
     for (group, all) in [("Moving AI", work::moving_ai()), ("lawns", work::lawns())] {
         let ratios: Vec<_> = all.iter().map(race_on_cells).collect();
         if !ratios.is_empty() {
-            let [speed, over_floor, fewest] =
+            let [whole, bare, fewest] =
                 [0, 1, 2].map(|n| geometric_mean(&ratios.iter().map(|r| r[n]).collect::<Vec<_>>()));
-            println!("| **{group}, geometric mean** | | **{speed:.1}** | **{over_floor:.1}** | **{fewest:.1}** | |");
+            println!("| **{group}, geometric mean** | | **{whole:.1}** | **{bare:.1}** | **{fewest:.1}** | |");
         }
     }
 }
@@ -43,20 +43,21 @@ fn race_on_cells(work: &Work) -> [f64; 3] {
     let (Work { name, grid, routes }, positions, fewest) = (work, work.positions(), with(0.0, 0.0, Strategy::Fewest));
     let answers: Vec<_> = routes.iter().map(|route| shortcut(grid, route).unwrap()).collect();
     assert!(routes.iter().zip(&answers).all(|(route, answer)| plain_scan(grid, route) == *answer));
+    let (defaults, greedy) = (Options::default(), answers.iter().map(Vec::len).sum::<usize>());
+    assert_eq!(waypoints(grid, &positions, &defaults), greedy);
     for route in &positions {
         check(grid, route, &fewest);
     }
 
-    let [plain, ours, least] = race([
+    let [plain, whole, bare] = race([
         &mut || routes.iter().map(|route| plain_scan(grid, route).len()).sum(),
+        &mut || waypoints(grid, &positions, &defaults),
         &mut || routes.iter().map(|route| shortcut(grid, route).unwrap().len()).sum(),
-        &mut || answers.iter().map(|answer| floor(grid, answer)).sum(),
     ]);
     let [optimal] = race([&mut || waypoints(grid, &positions, &fewest)]);
-    let ratios @ [speed, over_floor, over_plain] = [plain / ours, ours / least, optimal / plain];
-    let (each, greedy) = (plain * 1e6 / ROUTES_A_MAP as f64, answers.iter().map(Vec::len).sum::<usize>());
-    let minimum = waypoints(grid, &positions, &fewest);
-    println!("| {name} | {each:.1} | {speed:.1} | {over_floor:.1} | {over_plain:.1} | {greedy} to {minimum} |");
+    let ratios @ [whole, bare, over_plain] = [plain / whole, plain / bare, optimal / plain];
+    let (each, minimum) = (plain * 1e6 / ROUTES_A_MAP as f64, waypoints(grid, &positions, &fewest));
+    println!("| {name} | {each:.1} | {whole:.1} | {bare:.1} | {over_plain:.1} | {greedy} to {minimum} |");
     ratios
 }
 
@@ -130,6 +131,37 @@ pub fn growth() {
             race([&mut || waypoints(&grid, &routes, &options)])[0]
         });
         println!("| {name} | {:.1} | {:.1} | {:.1} |", medium / short, long / medium, long * 1e3);
+    }
+}
+
+/// Plans on which many legs are allowed, and differ little.
+pub fn crowded() {
+    println!("| plan | poses | ms | ten times the poses take |\n|---|---|---|---|");
+    let lawn = Grid::new(100, 3100, vec![0; 310_000]).unwrap().placed(0.05, (-1.0, -1.0), 0.0).unwrap();
+    let standing_still = |poses: usize| {
+        let (mut random, moving) = (Random::new(1), 50);
+        let mut noise = || 0.01 * ((0..12).map(|_| random.fraction()).sum::<f64>() - 6.0);
+        let along = |steps: usize| 0.05 * steps.min(moving) as f64;
+        (0..poses).map(|pose| (along(pose) + noise(), along((pose + moving).saturating_sub(poses)) + noise())).collect()
+    };
+    let stripes = |poses: usize| {
+        let place = |stripe: usize, step: usize| if stripe.is_multiple_of(2) { step } else { poses / 10 - 1 - step };
+        (0..poses)
+            .map(|pose| (pose / (poses / 10), pose % (poses / 10)))
+            .map(|(stripe, step)| (0.05 * place(stripe, step) as f64, 0.2 * stripe as f64))
+            .collect()
+    };
+    let kinds: [(_, &dyn Fn(usize) -> Vec<_>, _, _); 3] = [
+        ("a track with a long stop, `farthest`", &standing_still, 3000, Strategy::Farthest),
+        ("the same, `fewest`", &standing_still, 300, Strategy::Fewest),
+        ("ten stripes, `fewest`", &stripes, 3000, Strategy::Fewest),
+    ];
+    for (name, make, poses, strategy) in kinds {
+        let options = with(0.0, 0.05, strategy);
+        let [short, long] = [poses, 10 * poses]
+            .map(|poses| [make(poses)])
+            .map(|plans| race([&mut || waypoints(&lawn, &plans, &options)])[0]);
+        println!("| {name} | {poses} | {:.2} | {:.0}x |", short * 1e3, long / short);
     }
 }
 

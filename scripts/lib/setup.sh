@@ -5,6 +5,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 lib=$root/scripts/lib
 cache=$root/.ros
+# Other compilers and checkers, which only CI needs. They do not depend on the checkout.
+toolchains=${XDG_CACHE_HOME:-$HOME/.cache}/lawnpath
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 
 say() { echo "==> $*" >&2; }
@@ -34,6 +36,14 @@ make_venv() {
   python3 -m venv --clear "${@:3}" "$1" || fail "Python cannot make a virtual environment. Try: apt install python3-venv"
   "$1/bin/python" -m pip install --no-deps --no-compile --disable-pip-version-check --progress-bar off -r "$2" |
     sed -un 's/^Collecting \([^ ]*\).*/    \1/p'
+}
+
+# conda_environment NAME PACKAGE...: installs them from conda-forge in $toolchains/NAME, unless that has been done.
+conda_environment() {
+  [[ ! -f $toolchains/$1.done ]] || return 0
+  need micromamba "See https://mamba.readthedocs.io"
+  micromamba create --quiet --yes --prefix "$toolchains/$1" --channel conda-forge "${@:2}" >&2
+  touch "$toolchains/$1.done"
 }
 
 source_workspace() {

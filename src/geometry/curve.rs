@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Arc, Block, Segment, direction, turn_between};
+use super::{Arc, Segment, direction, turn_between};
 
 /// A place, and the unit vector along which it is passed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,9 +115,5 @@ impl Curve {
 
     pub fn distance_to(&self, point: DVec2) -> f64 {
         self.arc().map_or_else(|| self.chord().distance_squared_to(point).sqrt(), |arc| arc.distance_to(point))
-    }
-
-    pub fn distance_to_block(&self, block: Block) -> f64 {
-        self.arc().map_or_else(|| self.chord().distance_to_block(block), |arc| arc.distance_to_block(block))
     }
 }

@@ -28,6 +28,22 @@ impl Segment {
         }
     }
 
+    /// The greatest [`Self::distance_squared_to`] of some points. Nearly always they are all beside the segment, and
+    /// one division does for them all.
+    pub fn farthest_squared(self, points: &[DVec2]) -> f64 {
+        let along = self.end - self.start;
+        let (mut least, mut most) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        for &point in points {
+            let offset = point - self.start;
+            let local = DVec2::new(offset.dot(along), along.perp_dot(offset));
+            (least, most) = (least.min(local), most.max(local));
+        }
+        if !points.is_empty() && least.x > 0.0 && most.x < along.length_squared() {
+            return most.y.max(-least.y).powi(2) / along.length_squared();
+        }
+        points.iter().map(|&point| self.distance_squared_to(point)).fold(0.0, f64::max)
+    }
+
     pub fn distance_to_block(self, block: Block) -> f64 {
         let (low, high) = block.corners();
         let (centre, half) = ((low + high) / 2.0, (high - low) / 2.0);

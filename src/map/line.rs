@@ -1,5 +1,7 @@
 //! The cell line between two cells.
 
+use std::ops::RangeInclusive;
+
 use glam::IVec2;
 
 use super::bands::{BANDS, LEVEL, PHASE_BITS, PHASES, SLOPE_BITS};
@@ -64,6 +66,45 @@ impl CellLine {
         let is_within = |depth: i32| step + depth < self.steps && is_obstacle(self.cell(step + depth));
         let depth = if is_within(2) { [16, 6].into_iter().find(|&depth| is_within(depth)).unwrap_or(2) } else { 0 };
         self.cell(step + depth)
+    }
+
+    /// Visits runs of steps that together hold every step with a blocked cell within `margin` to the side of the
+    /// segment between the centres of its ends. The margin is under 2 cells.
+    #[inline]
+    pub fn brushes(&self, index: &Index, margin: f64, mut visit: impl FnMut(RangeInclusive<i32>)) {
+        const WIDTH: i64 = STRIP as i64;
+
+        let strips = index.strips(usize::from(self.is_steep));
+        let (start, sign) = (swapped_if(self.is_steep, self.start).as_i64vec2(), i64::from(self.sign));
+        let (end, slope) = (start.x + sign * i64::from(self.steps), sign * self.slope);
+        let bands = &BANDS[((slope >> (FRACTION - SLOPE_BITS)) + LEVEL) as usize];
+        let suspects = |strip: i64, lowest: i64| {
+            strips.window(strip, start.y + (lowest >> FRACTION))
+                & bands[(lowest >> (FRACTION - PHASE_BITS)) as usize % PHASES]
+        };
+        // Within its own column the segment rises by half its slope each way. Copies of the line, a cell apart at most,
+        // cover all of that.
+        let reach = (margin * (2 * HALF) as f64) as i64 + slope.abs() / 2;
+        let (mut strip, mut lowest) = (start.x / WIDTH, HALF - start.x % WIDTH * slope + (slope * (WIDTH - 1)).min(0));
+        loop {
+            let (mut hits, mut shift) =
+                (suspects(strip, lowest - reach) | suspects(strip, lowest + reach), 2 * HALF - reach);
+            while shift < reach {
+                (hits, shift) = (hits | suspects(strip, lowest + shift), shift + 2 * HALF);
+            }
+            if hits != 0 {
+                let columns = [32, 16, 8].into_iter().fold(hits, |hits, shift| hits | hits >> shift) as u8;
+                let step = |column: u32| ((strip * WIDTH + i64::from(column) - start.x) * sign) as i32;
+                let (a, b) = (step(columns.trailing_zeros()), step(columns.ilog2()));
+                if a.max(b) >= 0 && a.min(b) <= self.steps {
+                    visit(a.min(b).max(0)..=a.max(b).min(self.steps));
+                }
+            }
+            if strip == end / WIDTH {
+                return;
+            }
+            (strip, lowest) = (strip + sign, lowest + WIDTH * self.slope);
+        }
     }
 
     /// The first step that is on a blocked cell.

@@ -181,6 +181,20 @@ impl Grid {
         (nudged.cmpge(DVec2::ZERO) & nudged.cmplt(self.size.as_dvec2())).all().then(|| nudged.as_ivec2())
     }
 
+    /// [`Self::cell_holding`] of many points, or the first that is off the grid.
+    pub(crate) fn cells_holding(&self, points: &[DVec2]) -> Result<Vec<IVec2>, usize> {
+        /// Adding this leaves a number's nearest integer in its lowest bits. A cast would not be vectorised.
+        const SHIFT: f64 = (3_u64 << 51) as f64;
+
+        let floor =
+            |value: f64| ((value + SHIFT).to_bits() as i32).wrapping_sub(i32::from(value + SHIFT - SHIFT > value));
+        let (size, nudged) = (self.size.as_dvec2(), || points.iter().map(|&point| point + SLACK));
+        if nudged().fold(true, |all, at| all & (at.x >= 0.0) & (at.y >= 0.0) & (at.x < size.x) & (at.y < size.y)) {
+            return Ok(nudged().map(|at| IVec2::new(floor(at.x), floor(at.y))).collect());
+        }
+        Err(points.iter().position(|&point| self.cell_holding(point).is_none()).unwrap_or(0))
+    }
+
     pub(crate) fn index(&self, blocking: Blocking) -> Arc<Index> {
         self.index.get(self, blocking)
     }

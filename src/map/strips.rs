@@ -3,7 +3,7 @@
 /// The width of a strip, in cells.
 pub const STRIP: i32 = 8;
 /// Spare bytes at each end, for windows that hang over the edge of the map.
-const MARGIN: usize = 16;
+const MARGIN: usize = 24;
 
 /// "Along" is the axis that is cut into strips, and "across" the other. A byte holds one cell of a strip's length.
 #[derive(Clone)]

@@ -52,7 +52,6 @@ settings! {
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[serde(default)]
     #[non_exhaustive]
-    #[expect(clippy::struct_excessive_bools, reason = "each is a parameter of its own")]
     pub struct Options {
         /// Metres that the route keeps from blocked cells. At 0, a shortcut is judged by its cell line.
         clearance: f64 = 0.0, "METRES", AMOUNT;

@@ -21,6 +21,9 @@ pub struct Plan<'a> {
     pub points: Vec<DVec2>,
     pub cells: Vec<IVec2>,
     pub length: f64,
+    /// The poses whose step begins or ends in a blocked cell, or goes further than to a neighbour. No other step
+    /// can run into anything.
+    pub rough_steps: Vec<usize>,
     pub pins: Pins,
     /// The footprint, with x forward.
     pub outline: Option<Polygon>,
@@ -33,22 +36,21 @@ impl<'a> Plan<'a> {
         options.check_limits(grid)?;
         check_headings(request)?;
 
-        let points: Vec<_> = positions.iter().map(|&position| grid.placement().to_cells(position)).collect();
-        let mut cells = Vec::with_capacity(points.len());
-        for (pose, &point) in points.iter().enumerate() {
-            cells.push(grid.cell_holding(point).ok_or_else(|| misplaced(grid, pose, positions[pose]))?);
-        }
+        let (thresholds, placement) = (options.thresholds(), *grid.placement());
+        let index = grid.index(thresholds.blocking());
+        let points: Vec<_> = positions.iter().map(|&position| placement.to_cells(position)).collect();
+        let cells = grid.cells_holding(&points).map_err(|pose| misplaced(grid, pose, positions[pose]))?;
         let length = points.windows(2).map(|step| step[0].distance(step[1])).fold(0.0, |sum, step| sum + step);
+        let rough_steps = rough_steps(&index, &cells);
         if length > limits::PLAN_CELLS {
             return Err(invalid(format!(
                 "the plan is {length:.0} cells long, over the limit of {}. Send it in parts",
                 limits::PLAN_CELLS
             )));
         }
-        let (thresholds, pins) = (options.thresholds(), Pins::new(request)?);
+        let pins = Pins::new(request)?;
         let outline = options.outline()?.map(|outline| outline.map(|corner| corner / grid.resolution()));
-        let index = grid.index(thresholds.blocking());
-        Ok(Self { request, options, grid, thresholds, index, points, cells, length, pins, outline })
+        Ok(Self { rough_steps, request, options, grid, thresholds, index, points, cells, length, pins, outline })
     }
 
     /// The last pose.
@@ -77,6 +79,19 @@ impl<'a> Plan<'a> {
     pub fn show(&self, point: DVec2) -> String {
         show(self.grid.placement().to_world(point))
     }
+}
+
+#[inline(never)]
+fn rough_steps(index: &Index, cells: &[IVec2]) -> Vec<usize> {
+    let is_long = |(from, to): (&IVec2, &IVec2)| ((to.x - from.x + 1) as u32 > 2) | ((to.y - from.y + 1) as u32 > 2);
+    // Most plans have none, which two plain loops show more quickly than the search for them.
+    if !cells.iter().zip(&cells[1..]).fold(false, |any, step| any | is_long(step))
+        && !cells.iter().any(|&cell| index.is_blocked(cell))
+    {
+        return Vec::new();
+    }
+    let is_rough = |from: &IVec2, to: &IVec2| is_long((from, to)) || index.is_blocked(*from) || index.is_blocked(*to);
+    (1..cells.len()).filter(|&pose| is_rough(&cells[pose - 1], &cells[pose])).collect()
 }
 
 fn check_headings(request: &Request) -> Result<(), Error> {

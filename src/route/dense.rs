@@ -4,9 +4,7 @@ use glam::DVec2;
 
 use super::{Progress, Thinned};
 use crate::error::{Error, Status};
-use crate::geometry::SLACK;
 use crate::limits;
-use crate::request::Plan;
 
 /// Some controllers take a path with fewer poses than this for "goal reached".
 const FEWEST_POSES: usize = 3;
@@ -14,9 +12,9 @@ const FEWEST_POSES: usize = 3;
 /// Where a leg clips an occupied cell, between two fractions of its way. A pose goes at each end, and none between.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gap {
-    leg: usize,
-    from: f64,
-    to: f64,
+    pub leg: usize,
+    pub from: f64,
+    pub to: f64,
 }
 
 impl Thinned {
@@ -41,7 +39,7 @@ impl Thinned {
         for leg in 0..self.legs.len() {
             places.push((leg, 0.0));
             let mut done = 0.0;
-            for fraction in self.fractions(leg) {
+            for fraction in self.fractions_within(leg, 0.0, 1.0) {
                 if let Some(gap) = gaps.next_if(|gap| gap.leg == leg && gap.from <= fraction) {
                     places.extend(
                         [gap.from, gap.to].into_iter().filter(|&end| done < end && end < 1.0).map(|end| (leg, end)),
@@ -81,13 +79,16 @@ impl Thinned {
     /// How many equal parts a leg is cut into.
     fn parts(&self, leg: usize) -> usize {
         // A 32-bit resolution must not turn ten cells into eleven parts.
-        let parts = (self.legs[leg].length.abs() / self.dense_spacing * (1.0 - 1e-6)).ceil() as usize;
+        let exact = self.legs[leg].length.abs() / self.dense_spacing * (1.0 - 1e-6);
+        let parts = (exact as usize).saturating_add(usize::from((exact as usize as f64) < exact));
         parts.max(if self.legs.len() == 1 { FEWEST_POSES - 1 } else { 1 })
     }
 
-    fn fractions(&self, leg: usize) -> impl Iterator<Item = f64> + use<> {
+    /// Where along a leg its dense poses are, between two fractions of it and a little beyond.
+    pub(super) fn fractions_within(&self, leg: usize, from: f64, to: f64) -> impl Iterator<Item = f64> + use<> {
         let parts = self.parts(leg);
-        (1..parts).map(move |part| part as f64 / parts as f64)
+        (((from * parts as f64) as usize).max(1)..parts.min((to * parts as f64) as usize + 1))
+            .map(move |part| part as f64 / parts as f64)
     }
 
     pub(super) fn check_dense_count(&self) -> Result<(), Error> {
@@ -101,28 +102,4 @@ impl Thinned {
         );
         Err(Error::new(Status::InvalidPlan, message))
     }
-}
-
-pub fn find_gaps(route: &Thinned, plan: &Plan) -> Vec<Gap> {
-    /// Cells between the tries for the ends of a gap.
-    const STRIDE: f64 = 0.02;
-
-    let keeps_clear = plan.in_cells(plan.options.clearance) > 4.0 * SLACK;
-    let may_clip = |leg: &usize| !keeps_clear || route.tight_legs.binary_search(leg).is_ok();
-    let mut gaps = Vec::<Gap>::new();
-    for leg in (0..route.legs.len()).filter(may_clip).filter(|&leg| route.legs[leg].turn == 0.0) {
-        let line = route.leg_curve(leg, plan.grid.placement());
-        let is_inside = |fraction: f64| {
-            let cell = plan.grid.cell_holding(line.start.point.lerp(line.end.point, fraction));
-            (0.0..=1.0).contains(&fraction) && cell.is_some_and(|cell| plan.is_occupied(cell))
-        };
-        for fraction in route.fractions(leg).filter(|&fraction| line.length > 0.0 && is_inside(fraction)) {
-            if gaps.last().is_none_or(|gap| gap.leg < leg || gap.to < fraction) {
-                let edge = |stride: f64| (1..).map(|n| fraction + f64::from(n) * stride).find(|&at| !is_inside(at));
-                let [from, to] = [-STRIDE, STRIDE].map(|stride| edge(stride / line.length).unwrap_or(fraction));
-                gaps.push(Gap { leg, from, to });
-            }
-        }
-    }
-    gaps
 }

@@ -27,12 +27,8 @@ pub fn max_deviation(route: &Thinned, plan: &Plan) -> f64 {
     if plan.options.is_moved() {
         return deviation_of_pieces(route, plan);
     }
-    let of_leg = |most, ends: &[usize]| {
-        let leg = plan.segment(ends[0], ends[1]);
-        let deviations = plan.points[ends[0] + 1..ends[1]].iter().map(|&point| leg.distance_squared_to(point));
-        deviations.fold(most, |most, one| if one > most { one } else { most })
-    };
-    route.kept.windows(2).fold(0.0_f64, of_leg).sqrt()
+    let of_leg = |ends: &[usize]| plan.segment(ends[0], ends[1]).farthest_squared(&plan.points[ends[0] + 1..ends[1]]);
+    route.kept.windows(2).map(of_leg).fold(0.0, f64::max).sqrt()
 }
 
 /// Each pose is measured to the pieces that stand for it, and to the piece on either side of those.

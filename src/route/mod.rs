@@ -1,5 +1,6 @@
 //! What is answered: a route as pieces, and everything that is read from them.
 
+mod brushes;
 mod dense;
 mod drawing;
 mod figures;
@@ -12,12 +13,15 @@ pub(crate) use drawing::Drawing;
 pub use piece::Piece;
 pub(crate) use piece::strokes_through;
 pub(crate) use progress::Progress;
-pub(crate) use report::{Report, count};
+pub(crate) use report::Report;
+#[cfg(feature = "cli")]
+pub(crate) use report::count;
 
 use crate::error::{Error, Status};
 use crate::geometry::{Curve, Stroke};
 use crate::map::{Grid, Placement, Thresholds};
 use crate::request::Plan;
+use brushes::Brushes;
 use dense::Gap;
 
 /// The most that an arc strays from the chords between its waypoints, in cells.
@@ -64,20 +68,21 @@ impl Thinned {
     pub(crate) fn new(plan: &Plan, strokes: impl Iterator<Item = Stroke>, status: Status) -> Result<Self, Error> {
         let (options, resolution) = (plan.options, plan.grid.resolution());
         let (mut pieces, mut legs, mut length) = (Vec::with_capacity(32), Vec::with_capacity(16), 0.0);
+        let mut yaw = (glam::DVec2::ZERO, 0.0);
         for stroke in strokes {
-            let (piece, curve) = (stroke.piece(plan), stroke.curve);
+            let (piece, curve) = (stroke.piece(plan, &mut yaw), stroke.curve);
             length += curve.length;
             pieces.extend((curve.length > 0.0 || curve.turn != 0.0).then_some(piece));
             if curve.turn == 0.0 {
                 legs.push(piece);
             } else if curve.length > 0.0 {
                 let parts = curve.split(curve.parts_within(CHORD_ERROR));
-                legs.extend(parts.map(|curve| Stroke { curve, ..stroke }.piece(plan)));
+                legs.extend(parts.map(|curve| Stroke { curve, ..stroke }.piece(plan, &mut yaw)));
             }
         }
         if legs.is_empty() && plan.goal() > 0 {
             let curve = Curve::line(plan.points[0], plan.points[0]);
-            legs.push(Stroke { curve, is_backwards: false, plan_index: 0 }.piece(plan));
+            legs.push(Stroke { curve, is_backwards: false, plan_index: 0 }.piece(plan, &mut yaw));
         }
 
         let (x, y) = plan.request.plan[plan.goal()];
@@ -105,8 +110,8 @@ impl Thinned {
         route.check_dense_count()?;
         route.max_deviation = figures::max_deviation(&route, plan) * resolution;
         route.tight_legs = figures::tight_legs(&route, plan);
-        route.gaps = dense::find_gaps(&route, plan);
-        route.warnings = warnings::find(&route, plan);
+        let Brushes { gaps, squeeze } = Brushes::new(&route, plan);
+        (route.gaps, route.warnings) = (gaps, warnings::find(&route, plan, squeeze));
         Ok(route)
     }
 

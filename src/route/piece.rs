@@ -1,5 +1,6 @@
 //! The lines, arcs and turns on the spot that a route is made of.
 
+use glam::DVec2;
 use serde::Serialize;
 
 use crate::geometry::{Curve, Pose, Stroke, angle_of, direction, sign};
@@ -52,13 +53,17 @@ impl Piece {
 }
 
 impl Stroke {
-    pub fn piece(&self, plan: &Plan) -> Piece {
+    /// `known` is a heading with its yaw. A turn starts as the line before it ended, which saves an arctangent.
+    pub fn piece(&self, plan: &Plan, known: &mut (DVec2, f64)) -> Piece {
         let (placement, Pose { point, heading }) = (plan.grid.placement(), self.body_at(0.0));
         // A pose of the plan is given back to the last digit.
         let is_on_pose = point.distance_squared(plan.points[self.plan_index]) < 1e-12;
         let (x, y) = if is_on_pose { plan.request.plan[self.plan_index] } else { placement.to_world(point) };
+        if known.0 != heading {
+            *known = (heading, angle_of(placement.heading.rotate(heading) + 0.0));
+        }
         Piece {
-            start: (x, y, angle_of(placement.heading.rotate(heading) + 0.0)),
+            start: (x, y, known.1),
             length: self.curve.length * placement.resolution * sign(self.is_backwards) + 0.0,
             turn: self.curve.turn,
             plan_index: self.plan_index,

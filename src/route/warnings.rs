@@ -4,20 +4,28 @@ use glam::IVec2;
 
 use super::Thinned;
 use crate::error::Status;
-use crate::map::CellLine;
 use crate::request::{Plan, show};
 
-pub fn find(route: &Thinned, plan: &Plan) -> Vec<String> {
-    let checks = [timed_out, coverage, nothing_blocked, squeeze, unknown_ground, missed_via_points, reversing];
-    checks.into_iter().filter_map(|check| check(route, plan)).collect()
+/// `corner` is where a leg squeezes between two blocked cells, if one does.
+pub fn find(route: &Thinned, plan: &Plan, corner: Option<IVec2>) -> Vec<String> {
+    let warnings = [
+        timed_out(route),
+        coverage(route),
+        nothing_blocked(plan),
+        corner.map(|corner| squeeze(plan, corner)),
+        unknown_ground(route, plan),
+        missed_via_points(plan),
+        reversing(plan),
+    ];
+    warnings.into_iter().flatten().collect()
 }
 
-fn timed_out(route: &Thinned, _: &Plan) -> Option<String> {
+fn timed_out(route: &Thinned) -> Option<String> {
     (route.status == Status::TimedOut)
         .then(|| "the time budget ran out, so the route is valid but less thinned. Raise time_budget".to_owned())
 }
 
-fn coverage(route: &Thinned, _: &Plan) -> Option<String> {
+fn coverage(route: &Thinned) -> Option<String> {
     let Thinned { input_length, length, .. } = route;
     route.probably_coverage.then(|| {
         format!(
@@ -27,7 +35,7 @@ fn coverage(route: &Thinned, _: &Plan) -> Option<String> {
     })
 }
 
-fn nothing_blocked(_: &Thinned, plan: &Plan) -> Option<String> {
+fn nothing_blocked(plan: &Plan) -> Option<String> {
     let highest = plan.index.highest;
     (1..plan.index.blocking.threshold).contains(&highest).then(|| {
         format!(
@@ -38,21 +46,11 @@ fn nothing_blocked(_: &Thinned, plan: &Plan) -> Option<String> {
 }
 
 /// At `clearance` 0 a shortcut's cell line may slip through a fence that is drawn as a diagonal of single cells.
-fn squeeze(route: &Thinned, plan: &Plan) -> Option<String> {
-    if plan.options.clearance > 0.0 || plan.options.is_moved() {
-        return None;
-    }
-    let shortcuts = route.kept.windows(2).filter(|ends| ends[1] > ends[0] + 1);
-    let corner = shortcuts.map(|ends| CellLine::new(plan.cells[ends[0]], plan.cells[ends[1]])).find_map(|line| {
-        let is_squeeze = |&(from, to): &(IVec2, IVec2)| {
-            plan.index.is_blocked(from.with_x(to.x)) && plan.index.is_blocked(from.with_y(to.y))
-        };
-        line.cells().zip(line.cells().skip(1)).find(is_squeeze).map(|(from, to)| from.max(to))
-    })?;
-    Some(format!(
+fn squeeze(plan: &Plan, corner: IVec2) -> String {
+    format!(
         "a leg squeezes between two blocked cells that meet at a corner, at {}. Set clearance above 0 to forbid that",
         plan.show(corner.as_dvec2())
-    ))
+    )
 }
 
 /// One pose that grazes unknown ground is common, and costs little.
@@ -69,7 +67,7 @@ fn unknown_ground(route: &Thinned, plan: &Plan) -> Option<String> {
     ))
 }
 
-fn missed_via_points(_: &Thinned, plan: &Plan) -> Option<String> {
+fn missed_via_points(plan: &Plan) -> Option<String> {
     let (&first, others) = plan.pins.missed.split_first()?;
     let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
     Some(format!(
@@ -78,7 +76,7 @@ fn missed_via_points(_: &Thinned, plan: &Plan) -> Option<String> {
     ))
 }
 
-fn reversing(_: &Thinned, plan: &Plan) -> Option<String> {
+fn reversing(plan: &Plan) -> Option<String> {
     let warning = "the plan's headings show it driving backwards, but the route goes forwards. Set reversing";
     plan.request.seems_to_reverse().then(|| warning.to_owned())
 }

@@ -10,6 +10,7 @@ mod sight;
 mod steps;
 
 pub use cost::{Costs, NEAR, cost_of};
+pub use shape::judge_shape;
 pub use sight::{Clearance, clear_cell_line};
 pub use steps::{check_steps, check_steps_but_dips, dips_of};
 
@@ -28,7 +29,10 @@ pub enum Objection {
     /// This step of its cell line costs too much.
     TooCostly(i32),
     TooCostlyOnAverage,
+    /// It grazes a blocked cell, far from its stretch.
     Strays,
+    /// The second of these poses is too far from it, or falls back too far from the first.
+    OutOfShape([usize; 2]),
     /// The budget ran out before the leg was proved clear.
     Unproved,
 }
@@ -63,7 +67,7 @@ impl<'a> Rule<'a> {
         if let Some(clearance) = &self.clearance {
             clearance.judge(from, to, self.plan.segment(from, to))?;
         }
-        shape::judge(self.plan, from, to)
+        judge_shape(self.plan, from, to, from..=to)
     }
 
     /// Whether the rest of a leg is allowed, once the robot has driven this fraction of it.

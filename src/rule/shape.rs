@@ -4,18 +4,23 @@ use super::Objection;
 use crate::geometry::SLACK;
 use crate::request::Plan;
 
+/// Judges the leg between two poses against some of the poses of its stretch, in order. The test is all of them.
 #[inline]
-pub fn judge(plan: &Plan, from: usize, to: usize) -> Result<(), Objection> {
+pub fn judge_shape(plan: &Plan, from: usize, to: usize, poses: impl Iterator<Item = usize>) -> Result<(), Objection> {
     if plan.options.max_deviation == 0.0 {
         return Ok(());
     }
     let (leg, tolerance) = (plan.segment(from, to), plan.in_cells(plan.options.max_deviation) + SLACK);
     let direction = (leg.end - leg.start).normalize_or_zero();
-    let mut progress = 0.0_f64;
-    let follows = plan.points[from..=to].iter().all(|&point| {
-        let along = (point - leg.start).dot(direction);
-        progress = progress.max(along);
-        progress - along <= tolerance && leg.distance_squared_to(point) <= tolerance.powi(2)
-    });
-    if follows { Ok(()) } else { Err(Objection::Strays) }
+    let (mut progress, mut leader) = (0.0, from);
+    for pose in poses {
+        let along = (plan.points[pose] - leg.start).dot(direction);
+        if along > progress {
+            (progress, leader) = (along, pose);
+        }
+        if progress - along > tolerance || leg.distance_squared_to(plan.points[pose]) > tolerance.powi(2) {
+            return Err(Objection::OutOfShape([leader, pose]));
+        }
+    }
+    Ok(())
 }

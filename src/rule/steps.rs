@@ -39,7 +39,7 @@ impl Dips {
 }
 
 fn collisions<'a>(plan: &'a Plan) -> impl Iterator<Item = (usize, Fault)> + 'a {
-    (1..plan.cells.len()).filter_map(|pose| Some((pose, collision(plan, pose)?)))
+    plan.rough_steps.iter().filter_map(|&pose| Some((pose, collision(plan, pose)?)))
 }
 
 /// Every step that collides, whether or not the plan could be driven.
@@ -55,8 +55,8 @@ pub fn check_steps_but_dips(plan: &Plan) -> Result<Dips, Error> {
         open.any(|cell| Block::cell(cell).distance_to(point) < 1.0)
     };
     let is_dip = |(pose, fault): &(usize, Fault)| {
-        let (step, (Fault::Crosses(cell) | Fault::Touches(cell) | Fault::TooNear(cell))) =
-            (plan.segment(pose - 1, *pose), fault);
+        let step = plan.segment(pose - 1, *pose);
+        let (Fault::Crosses(cell) | Fault::Touches(cell) | Fault::TooNear(cell)) = fault;
         let parts = (4.0 * step.length()) as u32 + 1;
         plan.is_occupied(*cell)
             && (0..=parts).all(|part| is_shallow(step.start.lerp(step.end, f64::from(part) / f64::from(parts))))

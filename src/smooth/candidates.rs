@@ -109,14 +109,15 @@ impl Corner {
 /// For a plan that is itself curved: the circle through each three corners in a row, if it is wide enough.
 pub fn fitted(course: &Course, corners: &[Bend]) -> Vec<Bend> {
     let fit = |three: &[Bend]| {
-        let [a, b, c] = [0, 1, 2].map(|n| three[n].centre);
-        let (u, v) = (a - b, c - b);
-        let centre = b + (u * v.length_squared() - v * u.length_squared()).perp() / (2.0 * u.perp_dot(v));
-        let radius = centre.distance(b);
+        let corner = three[1].centre;
+        let (back, on) = (three[0].centre - corner, three[2].centre - corner);
+        let centre =
+            corner + (back * on.length_squared() - on * back.length_squared()).perp() / (2.0 * back.perp_dot(on));
+        let radius = centre.distance(corner);
         // A long side is a stripe, and the circle must not reach along it.
-        let is_even = u.length().max(v.length()) < 1.5 * radius;
+        let is_even = back.length().max(on.length()) < 1.5 * radius;
         (is_even && (course.radius..1e4).contains(&radius) && !three[1].is_pin)
-            .then(|| Bend { radius: radius.copysign(turn_between(-u, v)), ..Bend::at(centre, three[1].mark) })
+            .then(|| Bend { radius: radius.copysign(turn_between(-back, on)), ..Bend::at(centre, three[1].mark) })
     };
     corners.windows(3).filter_map(fit).collect()
 }

@@ -125,15 +125,15 @@ impl<'a> Course<'a> {
         self.promises.samples.pose_at(mark).min(if mark < self.ends.1 { self.section.last - 1 } else { usize::MAX })
     }
 
-    /// Judges a link. `line` remembers the penalty of its line, which is the same however the route arrives.
+    /// Judges a link. `memo` holds the penalty of its line, which is the same however the route arrives.
     pub fn judge(
         &self,
         link: &Link,
         (from, arrival): (&Bend, &Arrival),
         to: &Bend,
-        line: &mut LineMemo,
+        memo: &mut LineMemo,
     ) -> Option<Move> {
-        if *line == LineMemo::Forbidden {
+        if *memo == LineMemo::Forbidden {
             return None;
         }
         let curves = link.curves(from, arrival, to);
@@ -152,7 +152,7 @@ impl<'a> Course<'a> {
         if to.is_pin && end_mark > to.mark {
             return None;
         }
-        let penalty = self.nearness(&step, line)? + self.body_penalty(&step);
+        let penalty = self.nearness(&step, memo)? + self.body_penalty(&step);
         Some(Move { penalty, ..step })
     }
 
@@ -229,7 +229,7 @@ impl<'a> Course<'a> {
             let excused = || {
                 let stroke = self.stroke(*curve, step.from.mark);
                 let is_goal =
-                    step.to.mark == (self.promises.samples.points.len() - 1) as f64 && step.to.heading.is_some();
+                    step.to.mark as usize + 1 == self.promises.samples.points.len() && step.to.heading.is_some();
                 let goal =
                     step.marked().last().filter(|_| is_goal).map(|last| self.stroke(*last.0, last.1).body_at(1.0));
                 let start = step.from.heading.is_none().then(|| stroke.body_at(0.0));

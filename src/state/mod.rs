@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 pub use answer::Answer;
 pub use backlog::Backlog;
 pub use messages::{Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints};
-pub use world::{Job, World};
+pub use world::World;
 
 use crate::error::{Error, Status};
 use crate::route::Progress;
@@ -96,7 +96,7 @@ impl State {
 
     /// Handles an event, and does all that follows from it before it returns.
     pub fn settle(&mut self, event: Event, arrival: Arrival) -> Vec<Publication> {
-        let mut published = Vec::from_iter(self.handle(event, arrival).into_iter().chain(self.review(arrival.real)));
+        let mut published: Vec<_> = self.handle(event, arrival).into_iter().chain(self.review(arrival.real)).collect();
         while let Some(work) = self.take_work(arrival.real) {
             published.extend(self.finish(work.run(), arrival.real));
         }
@@ -138,7 +138,9 @@ impl State {
         let frames = || tasks().flat_map(|task| [&task.plan.header.frame, &task.via_points.frame]);
         let places = |world: &World| frames().map(|frame| Some(world.to_map(frame)?.transform)).collect::<Vec<_>>();
         let before = places(&self.world);
-        links.into_iter().for_each(|link| self.world.transforms.update(link, arrival));
+        for link in links {
+            self.world.transforms.update(link, arrival);
+        }
         let has_moved = places(&self.world) != before;
         self.follow_robot(arrival.real);
         has_moved

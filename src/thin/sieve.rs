@@ -1,13 +1,13 @@
 //! Ways to reject many shortcuts without asking the rule about each. Only the rule can allow one.
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::cones::Cones;
 use super::horizon::horizon;
 use super::shadow::shadow;
 use crate::geometry::{Bearing, Block, SLACK, Wedge};
 use crate::map::{CellLine, Index};
-use crate::rule::{Clearance, Costs, NEAR, Objection, Rule, clear_cell_line, cost_of};
+use crate::rule::{Clearance, Costs, NEAR, Objection, Rule, clear_cell_line, cost_of, judge_shape};
 
 pub enum Verdict {
     /// The rule has said so.
@@ -82,6 +82,8 @@ pub struct FullSieve<'a> {
     cones: Option<Cones<'a>>,
     /// The last leg that came too near a cell, and the distance demanded. A part of its stretch demands no less.
     offence: Option<(usize, usize, IVec2, f64)>,
+    /// The poses that the last leg strayed from. They often rule out the next too.
+    witnesses: [usize; 2],
     /// The farthest that a leg can be from a wall which its cell line crosses, as poses are off their centres.
     off_centre: f64,
     /// The poses whose step may cross a wall, and so leave a shadow without leaving its angle.
@@ -93,24 +95,22 @@ impl<'a> FullSieve<'a> {
         let (plan, index) = (rule.plan, &*rule.plan.index);
         let is_break = |&pose: &usize| {
             let (from, to) = (plan.cells[pose - 1], plan.cells[pose]);
-            if (to - from).abs().max_element() <= 1 {
-                return index.is_blocked(from) || index.is_blocked(to);
-            }
             let step = CellLine::new(from, to);
             let is_too_costly =
                 |costs: &Costs| matches!(costs.judge(pose - 1, pose, step), Err(Objection::TooCostly(_)));
             step.first_blocked(index).is_some() || rule.costs.as_ref().is_some_and(is_too_costly)
         };
         let offsets = plan.points.iter().zip(&plan.cells).map(|(&point, cell)| point - cell.as_dvec2() - 0.5);
-        let off_centre = || offsets.fold(0.0, |most, offset| offset.abs().max_element().max(most)) + SLACK;
+        let off_centre = || offsets.fold(DVec2::ZERO, |most, offset| offset.abs().max(most)).max_element() + SLACK;
         let max_deviation = plan.in_cells(plan.options.max_deviation);
         Self {
             rule,
             bare: CellSieve { index, cells: &plan.cells },
             cones: (max_deviation > 0.0).then(|| Cones::new(&plan.points, max_deviation)),
             offence: None,
+            witnesses: [0; 2],
             off_centre: rule.clearance.is_some().then(off_centre).unwrap_or_default(),
-            breaks: (1..plan.cells.len()).filter(is_break).collect(),
+            breaks: plan.rough_steps.iter().copied().filter(is_break).collect(),
         }
     }
 
@@ -122,6 +122,14 @@ impl<'a> FullSieve<'a> {
         })
     }
 
+    fn strays_again(&self, from: usize, to: usize) -> bool {
+        let [first, second] = self.witnesses;
+        from < second
+            && from <= first
+            && second <= to
+            && judge_shape(self.rule.plan, from, to, self.witnesses.into_iter()).is_err()
+    }
+
     /// Whether any blocked cell on a cell line forbids the leg: by sight, or by costing too much.
     fn cell_line_decides(&self, from: usize, to: usize) -> bool {
         let index = self.bare.index;
@@ -131,6 +139,7 @@ impl<'a> FullSieve<'a> {
     }
 
     /// The exact test of clearance is slow, and a wall across the cell line often settles it.
+    #[inline(never)]
     fn reject_by_wall(&self, from: usize, to: usize, clearance: &Clearance) -> Option<Verdict> {
         let CellSieve { index, cells } = self.bare;
         let line = CellLine::new(cells[from], cells[to]);
@@ -151,6 +160,7 @@ impl<'a> FullSieve<'a> {
     }
 
     /// Cells that no pose of the stretch excuses are a wall too.
+    #[inline(never)]
     fn behind_costs(&self, from: usize, to: usize, step: i32, costs: &Costs) -> Verdict {
         // These runs are read a byte at a time, and a longer one would hide little more.
         const LONGEST_RUN: i32 = 32;
@@ -182,8 +192,12 @@ impl Sieve for FullSieve<'_> {
         }
     }
 
+    #[inline(always)]
     fn sift(&mut self, from: usize, to: usize) -> Verdict {
-        if self.cones.as_ref().is_some_and(|cones| cones.exclude(from, to)) || self.repeats_offence(from, to) {
+        if self.cones.as_ref().is_some_and(|cones| cones.exclude(from, to))
+            || self.repeats_offence(from, to)
+            || self.strays_again(from, to)
+        {
             return Verdict::Forbidden;
         }
         if let Some(rejection) = self.rule.clearance.as_ref().and_then(|test| self.reject_by_wall(from, to, test)) {
@@ -195,6 +209,10 @@ impl Sieve for FullSieve<'_> {
             (Err(Objection::TooCostly(step)), Some(costs)) => self.behind_costs(from, to, step, costs),
             (Err(Objection::TooNear(cell, demand)), _) => {
                 self.offence = Some((from, to, cell, demand));
+                Verdict::Forbidden
+            }
+            (Err(Objection::OutOfShape(witnesses)), _) => {
+                self.witnesses = witnesses;
                 Verdict::Forbidden
             }
             (Err(_), _) => Verdict::Forbidden,

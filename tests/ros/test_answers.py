@@ -58,7 +58,9 @@ def test_headers_headings_figures_and_dense_output(robot):
     assert (report.input_length, report.length, report.max_deviation) == pytest.approx((6, 2 * 5**0.5, 2 / 5**0.5))
 
     robot.until(lambda: dense and dense[-1].poses)
-    assert len(dense[-1].poses) == 7 and points(dense[-1])[::3] == points(waypoints)
+    # Each leg clips a corner of the bed, where one pose gives way to two that are outside it.
+    assert len(dense[-1].poses) == 9 and points(dense[-1])[::4] == points(waypoints)
+    assert not any(1 <= x < 4 and 1 <= y < 2 for x, y in points(dense[-1]))
     for part in (report, waypoints, dense[-1], *waypoints.poses, *dense[-1].poses):
         assert (part.header.frame_id, part.header.stamp) == ("map", plan.header.stamp)
 
@@ -167,7 +169,7 @@ def test_a_rounded_route_through_a_via_point_is_the_same_on_every_topic_in_the_p
     via.publish(PoseArray(poses=[one.pose for one in path([(0, 9), (5, 6.2)]).poses]))
     robot.spin_for(0.5)
     report, waypoints = robot.ask(plan := path(corners, frame="odom"))
-    robot.until(lambda: routes and dense and routes[-1].pieces and dense[-1].poses and len(arrays[-1].markers) > 2)
+    robot.until(lambda: routes and dense and arrays and routes[-1].pieces and dense[-1].poses and len(arrays[-1].markers) > 2)
 
     route = routes[-1]
     assert (route.header, route.sharp_turns) == (plan.header, 0) and "skipped via point 0" in report.message

@@ -55,15 +55,15 @@ impl Samples {
         }
         let step = |sample: usize| Segment { start: self.points[sample], end: self.points[sample + 1] };
         let start = (hint as usize).clamp(first, last - 1);
-        let (mut best, mut least) = (start, step(start).distance_squared_to(point));
+        let (mut best, mut nearest) = (start, step(start).distance_squared_to(point));
         for stride in if looks_forwards { [1, -1] } else { [-1, 1] } {
             let (mut sample, mut misses) = (start.wrapping_add_signed(stride), 0);
             while (first..last).contains(&sample) && misses < PATIENCE {
                 let distance = step(sample).distance_squared_to(point);
-                (best, least, misses) = if distance < least {
+                (best, nearest, misses) = if distance < nearest {
                     (sample, distance, 0)
                 } else {
-                    (best, least, misses + usize::from(distance > least))
+                    (best, nearest, misses + usize::from(distance > nearest))
                 };
                 sample = sample.wrapping_add_signed(stride);
             }

@@ -61,7 +61,8 @@ pub use formats::{FileError, MapFile, read_map};
 pub use map::Grid;
 pub use pipeline::{make_route, thin};
 pub use planning::{
-    Assignment, CellRoute, Connectivity, Dispatch, Move, Planner, Search, dispatch, grid_route, spread, warehouse,
+    Assignment, CellRoute, Connectivity, Dispatch, Move, Passage, Planner, Search, dispatch, grid_route, spread,
+    warehouse,
 };
 pub use request::{Options, Request, Strategy};
 pub use route::{Piece, Thinned};

@@ -1,9 +1,7 @@
 //! Sends robots to jobs for the least total distance.
 
-use pathfinding::kuhn_munkres::kuhn_munkres_min;
-use pathfinding::matrix::Matrix;
-
 use super::search::Explorer;
+use super::transport::{matching, places};
 use super::{CellRoute, Planner, Search};
 use crate::error::{Error, Status};
 use crate::limits;
@@ -62,12 +60,8 @@ pub fn dispatch(planner: &Planner, robots: &[Cell], jobs: &[Cell]) -> Result<Dis
             cells.iter().copied().enumerate().filter(|&(_, cell)| planner.region(cell) == Some(region)).unzip()
         };
         let ((robot_numbers, robots), (job_numbers, jobs)) = (within(robots), within(jobs));
-        if robots.len() <= jobs.len() {
-            pairs
-                .extend(robot_numbers.into_iter().zip(choose(planner, &robots, &jobs).iter().map(|&j| job_numbers[j])));
-        } else {
-            pairs.extend(choose(planner, &jobs, &robots).iter().map(|&r| robot_numbers[r]).zip(job_numbers));
-        }
+        let chosen = choose(planner, &robots, &jobs);
+        pairs.extend(chosen.into_iter().map(|(robot, job)| (robot_numbers[robot], job_numbers[job])));
     }
     pairs.sort_unstable();
 
@@ -76,25 +70,34 @@ pub fn dispatch(planner: &Planner, robots: &[Cell], jobs: &[Cell]) -> Result<Dis
     };
     let assignments = pairs.iter().map(assign).collect::<Result<Vec<_>, Error>>()?;
     let total = assignments.iter().fold(0.0, |total, assignment| total + assignment.route.length);
+    let mut is_taken = vec![false; jobs.len()];
+    for &(_, job) in &pairs {
+        is_taken[job] = true;
+    }
     let (waiting_jobs, unreachable_jobs) = (0..jobs.len())
-        .filter(|&job| pairs.iter().all(|pair| pair.1 != job))
+        .filter(|&job| !is_taken[job])
         .partition(|&job| robots.iter().any(|&robot| planner.connects(robot, jobs[job])));
     Ok(Dispatch { assignments, total, unreachable_jobs, waiting_jobs })
 }
 
-/// For each of `few`, a different one of `many`. Routes are as long either way, so either may be the robots.
-fn choose(planner: &Planner, few: &[Cell], many: &[Cell]) -> Vec<usize> {
-    let goals: Vec<_> = many.iter().map(|&cell| planner.regions.node(cell)).collect();
-    let mut searched = std::collections::HashMap::new();
-    let mut distances = Matrix::new(few.len(), many.len(), 0_i64);
-    for (row, &start) in few.iter().enumerate() {
-        let search =
-            || Explorer::new(&planner.regions, planner.connectivity, planner.regions.node(start)).distances(&goals);
-        for (col, distance) in searched.entry(start).or_insert_with(search).iter().flatten().enumerate() {
-            distances[(row, col)] = *distance as i64;
-        }
+/// Pairs of a robot and a job, as many as there are of the scarcer.
+fn choose(planner: &Planner, robots: &[Cell], jobs: &[Cell]) -> Vec<(usize, usize)> {
+    let ((robot_places, robots_at), (job_places, jobs_at)) = (places(robots), places(jobs));
+    // Routes are as long either way, so the searches start from the side with fewer places.
+    let is_from_robots = robot_places.len() <= job_places.len();
+    let (starts, ends) = if is_from_robots { (&robot_places, &job_places) } else { (&job_places, &robot_places) };
+    let goals: Vec<_> = ends.iter().map(|&cell| planner.regions.node(cell)).collect();
+    let search = |&start: &Cell| {
+        let explorer = Explorer::new(&planner.regions, planner.connectivity, planner.regions.node(start));
+        explorer.distances(&goals).into_iter().flatten().map(u64::cast_signed).collect()
+    };
+    let distances: Vec<Vec<_>> = starts.iter().map(search).collect();
+    let cost = |robot: usize, job: usize| if is_from_robots { distances[robot][job] } else { distances[job][robot] };
+    if robots.len() <= jobs.len() {
+        matching(&robots_at, &jobs_at, cost)
+    } else {
+        matching(&jobs_at, &robots_at, |job, robot| cost(robot, job)).into_iter().map(|pair| (pair.1, pair.0)).collect()
     }
-    kuhn_munkres_min(&distances).1
 }
 
 pub(crate) fn check_fleet(size: usize) -> Result<(), Error> {

@@ -39,7 +39,7 @@ fn reach_by_row_gap(radius: f64) -> Vec<usize> {
 }
 
 /// For each cell, how many rows away the nearest blocked cell of its column is, the outside included.
-fn row_gaps(blocked: &[bool], width: usize) -> Vec<u16> {
+pub fn row_gaps(blocked: &[bool], width: usize) -> Vec<u16> {
     let mut gaps = vec![0_u16; blocked.len()];
     for cell in (0..blocked.len()).filter(|&cell| !blocked[cell]) {
         gaps[cell] = cell.checked_sub(width).map_or(0, |above| gaps[above]).saturating_add(1);

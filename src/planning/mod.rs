@@ -1,11 +1,15 @@
 //! Finding routes on a grid, sharing jobs among robots, and making grids to try them on.
 
 mod dispatch;
+mod dock;
 mod inflate;
+mod passage;
 mod planner;
 mod regions;
+mod room;
 mod search;
 mod spread;
+mod transport;
 mod warehouse;
 
 #[cfg(feature = "cli")]
@@ -13,6 +17,7 @@ pub(crate) use dispatch::check_fleet;
 pub use dispatch::{Assignment, Dispatch, dispatch};
 #[cfg(any(feature = "ros", test))]
 pub(crate) use inflate::near_blocked;
+pub use passage::Passage;
 pub use planner::{CellRoute, Connectivity, Planner, Search, grid_route};
 pub use spread::{Move, spread};
 pub use warehouse::warehouse;

@@ -1,8 +1,11 @@
 //! Routes between cells.
 
+use std::sync::OnceLock;
+
 use super::inflate::near_blocked;
 use super::regions::Regions;
-use super::search::Explorer;
+use super::room::Room;
+use super::search::{Explorer, STEPS};
 use crate::error::{Error, Status};
 use crate::map::{Blocking, Cell, Grid};
 use crate::request::Options;
@@ -16,6 +19,12 @@ pub enum Connectivity {
     /// Those that share a side or a corner. A diagonal step needs both cells beside it to be open.
     #[default]
     Eight,
+}
+
+impl Connectivity {
+    pub(super) fn steps(self) -> &'static [(isize, isize)] {
+        if self == Self::Eight { &STEPS } else { &STEPS[..4] }
+    }
 }
 
 /// Which route is found.
@@ -56,8 +65,10 @@ pub struct Planner<'a> {
     pub(super) grid: &'a Grid,
     pub(super) regions: Regions,
     pub(super) connectivity: Connectivity,
-    blocking: Blocking,
-    clearance: f64,
+    pub(super) blocking: Blocking,
+    pub(super) clearance: f64,
+    pub(super) has_tight_ends: bool,
+    room: OnceLock<Room>,
 }
 
 impl<'a> Planner<'a> {
@@ -72,7 +83,26 @@ impl<'a> Planner<'a> {
         options.check_limits(grid)?;
         let closed = near_blocked(grid, blocking, options.clearance / grid.resolution());
         let regions = Regions::new(&closed, grid.cols());
-        Ok(Self { grid, regions, connectivity, blocking, clearance: options.clearance })
+        Ok(Self {
+            grid,
+            regions,
+            connectivity,
+            blocking,
+            clearance: options.clearance,
+            has_tight_ends: false,
+            room: OnceLock::new(),
+        })
+    }
+
+    /// Lets [`route`](Self::route) start or end nearer to an edge than the clearance, as at a dock. The route then
+    /// takes a short way between that end and the nearest cell that keeps the clearance.
+    #[must_use]
+    pub fn with_tight_ends(self) -> Self {
+        Self { has_tight_ends: true, ..self }
+    }
+
+    pub(super) fn room(&self) -> &Room {
+        self.room.get_or_init(|| Room::new(self.grid, self.blocking, self.clearance / self.grid.resolution()))
     }
 
     /// A route from `start` to the nearest of `goals` that can be reached; depth first, to any of them.
@@ -80,6 +110,20 @@ impl<'a> Planner<'a> {
     /// # Errors
     /// [`Status::Unreachable`], saying what is wrong with the start or with each goal.
     pub fn route(&self, start: Cell, goals: &[Cell], search: Search) -> Result<CellRoute, Error> {
+        let way_out = self.way_out(start);
+        let ways_in: Vec<_> = goals.iter().map(|&goal| self.way_out(goal)).collect();
+        let open_end = |way: &Vec<Cell>| way[way.len() - 1];
+        let open = self.open_route(open_end(&way_out), &ways_in.iter().map(open_end).collect::<Vec<_>>(), search)?;
+        let taken = ways_in.iter().filter(|way| way.last() == open.last()).min_by_key(|way| way.len());
+        let arrival = taken.into_iter().flat_map(|way| way.iter().rev().skip(1));
+        let cells: Vec<_> = way_out.iter().chain(&open[1..]).chain(arrival).copied().collect();
+
+        let diagonals = cells.windows(2).filter(|step| step[0].0 != step[1].0 && step[0].1 != step[1].1).count();
+        let length = (cells.len() - 1 - diagonals) as f64 + diagonals as f64 * std::f64::consts::SQRT_2;
+        Ok(CellRoute { cells, length: length * self.grid.resolution() })
+    }
+
+    fn open_route(&self, start: Cell, goals: &[Cell], search: Search) -> Result<Vec<Cell>, Error> {
         if let Some(why) = self.why_closed(start) {
             return Err(Error::new(Status::Unreachable, format!("the start {why}")).at_place(self.grid.centre(start)));
         }
@@ -96,10 +140,7 @@ impl<'a> Planner<'a> {
             Search::BreadthFirst => explorer.unweighted(&nodes, true),
             Search::DepthFirst => explorer.unweighted(&nodes, false),
         };
-        let cells = explorer.route_to(found.ok_or_else(|| self.unreachable(goals))?);
-        let diagonals = cells.windows(2).filter(|step| step[0].0 != step[1].0 && step[0].1 != step[1].1).count();
-        let length = (cells.len() - 1 - diagonals) as f64 + diagonals as f64 * std::f64::consts::SQRT_2;
-        Ok(CellRoute { cells, length: length * self.grid.resolution() })
+        Ok(explorer.route_to(found.ok_or_else(|| self.unreachable(goals))?))
     }
 
     /// Whether a route joins two cells. This is a look-up, not a search.

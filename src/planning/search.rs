@@ -11,7 +11,7 @@ pub const SIDE: u64 = 470_832;
 const DIAGONAL: u64 = 665_857;
 
 /// Rows and columns moved. Side steps come first, so that 4-connectivity is a prefix.
-const STEPS: [(isize, isize); 8] = [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+pub const STEPS: [(isize, isize); 8] = [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 
 /// With more goals than this, estimating the distance to each costs more than the estimate saves.
 const MOST_GOALS_TO_AIM_AT: usize = 64;
@@ -129,8 +129,7 @@ impl<'a> Explorer<'a> {
 
     fn neighbours(&self, node: usize) -> impl Iterator<Item = (u8, usize)> + use<'a> {
         let regions = self.regions;
-        let steps = if self.connectivity == Connectivity::Eight { &STEPS[..] } else { &STEPS[..4] };
-        (0..).zip(steps).filter_map(move |(step, &(rows, cols))| {
+        (0..).zip(self.connectivity.steps()).filter_map(move |(step, &(rows, cols))| {
             let (vertical, sideways) = (rows * regions.stride as isize, cols);
             let is_open = |offset| regions.is_open(node.wrapping_add_signed(offset));
             (is_open(vertical + sideways) && is_open(vertical) && is_open(sideways))

@@ -1,9 +1,7 @@
 //! Spreads robots over a grid of zones, one to each.
 
-use pathfinding::kuhn_munkres::kuhn_munkres_min;
-use pathfinding::matrix::Matrix;
-
 use super::dispatch::check_fleet;
+use super::transport::{matching, places};
 use crate::error::{Error, Status};
 
 /// One robot's move between `(row, col)` zones.
@@ -52,7 +50,9 @@ pub fn spread(counts: &[Vec<usize>]) -> Result<Vec<Move>, Error> {
     let spare: Vec<_> =
         each_zone().flat_map(|(zone, count)| std::iter::repeat_n(zone, count.saturating_sub(1))).collect();
     let empty: Vec<_> = each_zone().filter(|&(_, count)| count == 0).map(|(zone, _)| zone).collect();
-    let between = |(robot, zone): (usize, usize)| Move { from: spare[robot], to: empty[zone] };
-    let steps = Matrix::from_fn(spare.len(), empty.len(), |pair| between(pair).steps() as i64);
-    Ok(kuhn_munkres_min(&steps).1.into_iter().enumerate().map(between).collect())
+    let ((crowds, robots_at), (_, zones_at)) = (places(&spare), places(&empty));
+    let steps = |crowd: usize, zone: usize| Move { from: crowds[crowd], to: empty[zone] }.steps() as i64;
+    let mut pairs = matching(&robots_at, &zones_at, steps);
+    pairs.sort_unstable();
+    Ok(pairs.into_iter().map(|(robot, zone)| Move { from: spare[robot], to: empty[zone] }).collect())
 }

@@ -148,6 +148,93 @@ fn spreading_takes_the_fewest_steps() {
 }
 
 #[test]
+fn crowds_are_matched_as_well_as_single_robots() {
+    use pathfinding::prelude::{Matrix, kuhn_munkres_min};
+    let grid = Grid::new(9, 9, vec![0; 81]).unwrap();
+    let planner = Planner::new(&grid, &Options::default(), Connectivity::Four).unwrap();
+    for seed in 0..300 {
+        let mut random = Random::new(seed);
+        let [robots, jobs] = [(); 2].map(|()| {
+            let places: Vec<_> = (0..random.pick(&[1, 2, 5, 40])).map(|_| random.cell(&grid, |_| true)).collect();
+            (0..=random.below(40)).map(|_| random.pick(&places)).collect::<Vec<_>>()
+        });
+        let (few, many) = if robots.len() <= jobs.len() { (&robots, &jobs) } else { (&jobs, &robots) };
+        let steps = |(a, b): (usize, usize)| (few[a].0.abs_diff(many[b].0) + few[a].1.abs_diff(many[b].1)) as i64;
+        let least = kuhn_munkres_min(&Matrix::from_fn(few.len(), many.len(), steps)).0;
+
+        let orders = dispatch(&planner, &robots, &jobs).unwrap();
+        let busy: std::collections::HashSet<_> = orders.assignments.iter().map(|one| one.robot).collect();
+        assert_eq!((orders.total as i64, busy.len()), (least, few.len()), "seed {seed}");
+        assert_eq!(orders.waiting_jobs.len(), jobs.len() - few.len(), "seed {seed}");
+    }
+}
+
+fn planner_at(grid: &Grid, clearance: f64) -> Planner<'_> {
+    let mut options = Options::default();
+    options.clearance = clearance;
+    Planner::new(grid, &options, Connectivity::Eight).unwrap()
+}
+
+#[test]
+fn the_narrowest_passage_gives_the_most_clearance_that_gets_through() {
+    let mut found = 0;
+    for seed in 0..1500 {
+        let mut random = Random::new(seed);
+        let (grid, clearance) = (random.grid(30, &[100]), random.pick(&[0.6, 1.0, 1.6, 2.2]));
+        let (planner, bare) = (planner_at(&grid, clearance), planner_at(&grid, 0.0));
+        for _ in 0..8 {
+            let [start, goal] = [(); 2].map(|()| random.cell(&grid, |value| value == 0));
+            let has_open_ends = planner.connects(start, start) && planner.connects(goal, goal);
+            let passage = planner.narrowest_passage(start, &[goal]);
+            let is_cut_off = has_open_ends && bare.connects(start, goal) && !planner.connects(start, goal);
+            assert_eq!(passage.is_some(), is_cut_off, "seed {seed}");
+            let Some(passage) = passage else { continue };
+            let (just, past) = (planner_at(&grid, passage.clearance), planner_at(&grid, passage.clearance + 0.01));
+            let cell = grid.cell_at(passage.place).unwrap();
+            assert!(just.connects(start, goal) && just.connects(start, cell), "seed {seed}");
+            assert!(!past.connects(start, goal) && !planner.connects(cell, cell), "seed {seed}");
+            found += 1;
+        }
+    }
+    assert!(found > 100, "{found}");
+}
+
+#[test]
+fn the_wider_of_two_gates_is_named_with_its_width() {
+    let wall = "#.####....###\n";
+    let grid: Grid =
+        [".............\n".repeat(7), wall.to_owned(), ".............\n".repeat(7)].concat().parse().unwrap();
+    let passage = planner_at(&grid, 2.5).narrowest_passage((3, 3), &[(11, 3)]).unwrap();
+    assert_eq!((passage.width, passage.clearance, passage.place.1), (4.0, 1.5, 7.5));
+}
+
+#[test]
+fn tight_ends_lead_to_open_ground_and_open_nothing_else() {
+    let mut found = 0;
+    for seed in 0..400 {
+        let mut random = Random::new(seed);
+        let grid = random.grid(24, &[100]);
+        let (strict, planner) = (planner_at(&grid, 1.2), planner_at(&grid, 1.2).with_tight_ends());
+        let [start, goal] = [(); 2].map(|()| random.cell(&grid, |value| value == 0));
+        let route = planner.route(start, &[goal], Search::AStar);
+        if strict.connects(start, start) && strict.connects(goal, goal) {
+            assert_eq!(route, strict.route(start, &[goal], Search::AStar), "seed {seed}");
+        } else if let Ok(lawnpath::CellRoute { cells, .. }) = route {
+            assert_eq!((cells[0], cells[cells.len() - 1]), (start, goal), "seed {seed}");
+            for step in cells.windows(2) {
+                let ((a, b), (c, d)) = (step[0], step[1]);
+                let is_free = [(a, d), (c, b), (c, d)].into_iter().all(|cell| grid.value(cell) == Some(0));
+                assert!(a.abs_diff(c).max(b.abs_diff(d)) == 1 && is_free, "seed {seed}");
+            }
+            let runs = cells.chunk_by(|&a, &b| strict.connects(a, a) == strict.connects(b, b));
+            assert_eq!(runs.filter(|run| strict.connects(run[0], run[0])).count(), 1, "seed {seed}");
+            found += 1;
+        }
+    }
+    assert!(found > 50, "{found}");
+}
+
+#[test]
 fn lengths_are_in_metres() {
     let grid = "...\n...".parse::<Grid>().unwrap().placed(0.5, (0.0, 0.0), 1.0).unwrap();
     let planner = Planner::new(&grid, &Options::default(), Connectivity::Eight).unwrap();

@@ -57,7 +57,7 @@ mod thin;
 
 pub use error::{Error, Status};
 #[cfg(feature = "files")]
-pub use formats::{FileError, MapFile, read_map};
+pub use formats::{FileError, GardenOptions, MapFile, read_map, read_map_with};
 pub use map::Grid;
 pub use pipeline::{make_route, thin};
 pub use planning::{

@@ -18,3 +18,15 @@ pub const FOOTPRINT_CELLS: f64 = 1e3;
 pub const VIA_POINTS: usize = 10_000;
 /// Robots, and jobs, in a dispatch.
 pub const ROBOTS: usize = 2_000;
+/// Corners of all the polygons of a garden.
+#[cfg(feature = "files")]
+pub const GARDEN_CORNERS: usize = 200_000;
+/// Length of all the outlines of a garden, in cells.
+#[cfg(feature = "files")]
+pub const OUTLINE_CELLS: f64 = 2e6;
+/// Cells under the areas of a garden and their margins, each counted as often as it is covered.
+#[cfg(feature = "files")]
+pub const DRAWN_CELLS: f64 = 4e9;
+/// Bytes of one message in a bag: a map at the limit of cells, and its header.
+#[cfg(feature = "cli")]
+pub const MESSAGE_BYTES: usize = MAP_CELLS + (1 << 20);

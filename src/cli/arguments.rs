@@ -1,15 +1,20 @@
 //! The commands and their flags.
 
+#![expect(clippy::doc_markdown, reason = "these comments are the help, which is plain text")]
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::flags::{ObstacleFlags, OptionFlags};
+use super::flags::{GardenFlags, ObstacleFlags, OptionFlags, datum};
+use super::places::Place;
+use crate::formats::route::{Axes, Layout};
 use crate::planning::{Connectivity, Search};
 
 const PAIRS: &str = "\
-Pairs are row,col on text grids and Moving AI maps, and x,y in metres on map_server maps.
+Pairs are row,col on text grids and Moving AI maps, and x,y in metres on other maps.
+In a polygon garden, a place may also be dock or the name of a lawn.
 Exit status: 0 done, 1 refused or unreachable, 2 bad usage or an unreadable file.";
 
 /// Thins a grid planner's zigzag route to a few waypoints joined by clear straight lines.
@@ -41,6 +46,7 @@ Examples:
 Examples:
   lawnpath plan --map lawn.txt --from 10,10 --to 0,0 --to 19,29
   lawnpath plan --map garden.yaml --from -1.5,2 --to 8,-3 --clearance 0.3 --format json
+  lawnpath plan --map map.json --margin 0.25 --from dock --to lawn1 --clearance 0.21 --tight-ends
 
 {PAIRS}"))]
     Plan(Plan),
@@ -52,6 +58,14 @@ Examples:
 
 {PAIRS}"))]
     Dispatch(Dispatch),
+    /// Show what the node would have made of each plan in a ROS 2 bag
+    #[command(after_help = "\
+Examples:
+  lawnpath replay rosbag2_garden --clearance 0.3
+  lawnpath replay run.mcap --map-topic /global_costmap/costmap --turning-radius 0.5 --format json
+
+Exit status: 0 when the bag was read, even if plans were refused; 2 for bad usage or an unreadable bag.")]
+    Replay(Replay),
     /// Print a text grid of random rectangular beds
     #[command(after_help = "Example:\n  lawnpath generate --rows 20 --cols 30 --seed 1 > lawn.txt")]
     Generate(Generate),
@@ -59,15 +73,44 @@ Examples:
 
 #[derive(Args)]
 pub struct Shortcut {
-    /// A text grid, a Moving AI .map or a map server's YAML file
+    /// A map server's YAML file, OpenMower's map.json, GeoJSON, a text grid or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub map: PathBuf,
-    /// CSV, JSON, lawnpath's own output or a Path from ros2 topic echo; - for standard input
+    /// CSV, JSON, YAML, GeoJSON, lawnpath's own output or a Path from ros2 topic echo; - for standard input
     #[arg(long, value_name = "FILE")]
     pub route: PathBuf,
+    /// The names of the route's columns, such as x,y,yaw; _ for one to ignore
+    #[arg(long, value_name = "NAMES", value_parser = columns)]
+    pub columns: Option<Layout>,
     /// Places that the route must pass, in order
-    #[arg(long, value_name = "A,B", value_parser = pair)]
-    pub via: Vec<(f64, f64)>,
+    #[arg(long, value_name = "A,B", value_parser = Place::parse)]
+    pub via: Vec<Place>,
+    #[command(flatten)]
+    pub poses: Poses,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub options: OptionFlags,
+    #[command(flatten)]
+    pub garden: GardenFlags,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A rosbag2 folder or an .mcap file
+    pub bag: PathBuf,
+    /// The map's topic. Its patches are on the same name with _updates
+    #[arg(long, value_name = "TOPIC", default_value = "/map")]
+    pub map_topic: String,
+    /// The plans' topic
+    #[arg(long, value_name = "TOPIC", default_value = "/plan")]
+    pub plan_topic: String,
+    /// The via points' topic, if the bag has one
+    #[arg(long, value_name = "TOPIC", default_value = "/via_points")]
+    pub via_topic: String,
+    /// The place of x 0, y 0, for --format geojson in degrees and not metres
+    #[arg(long, value_name = "LAT,LON", value_parser = datum, allow_hyphen_values = true)]
+    pub datum: Option<(f64, f64)>,
     #[command(flatten)]
     pub poses: Poses,
     #[command(flatten)]
@@ -88,38 +131,43 @@ pub struct Poses {
 
 #[derive(Args)]
 pub struct Plan {
-    /// A text grid, a Moving AI .map or a map server's YAML file
+    /// A map server's YAML file, OpenMower's map.json, GeoJSON, a text grid or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub map: PathBuf,
     /// The start
-    #[arg(long, value_name = "A,B", value_parser = pair)]
-    pub from: (f64, f64),
+    #[arg(long, value_name = "A,B", value_parser = Place::parse)]
+    pub from: Place,
     /// A goal; give several for the nearest
-    #[arg(long, value_name = "A,B", value_parser = pair, required = true)]
-    pub to: Vec<(f64, f64)>,
+    #[arg(long, value_name = "A,B", value_parser = Place::parse, required = true)]
+    pub to: Vec<Place>,
     /// 8 allows diagonal steps that cut no corner; 4 only side steps
     #[arg(long, value_name = "8|4", value_parser = connectivity, default_value = "8")]
     pub connectivity: Connectivity,
     /// The shortest route, the one with the fewest steps, or any
     #[arg(long, value_name = "astar|bfs|dfs", value_parser = search, default_value = "astar")]
     pub search: Search,
+    /// Let the start and the goal lie nearer to an edge than the clearance, as a dock does
+    #[arg(long)]
+    pub tight_ends: bool,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
     pub obstacles: ObstacleFlags,
+    #[command(flatten)]
+    pub garden: GardenFlags,
 }
 
 #[derive(Args)]
 pub struct Dispatch {
-    /// A text grid, a Moving AI .map or a map server's YAML file
+    /// A map server's YAML file, OpenMower's map.json, GeoJSON, a text grid or a Moving AI .map
     #[arg(long, value_name = "FILE", required_unless_present = "counts", requires_all = ["from", "to"])]
     pub map: Option<PathBuf>,
     /// The robots
-    #[arg(long, value_name = "A,B", value_parser = pair)]
-    pub from: Vec<(f64, f64)>,
+    #[arg(long, value_name = "A,B", value_parser = Place::parse)]
+    pub from: Vec<Place>,
     /// The jobs
-    #[arg(long, value_name = "A,B", value_parser = pair)]
-    pub to: Vec<(f64, f64)>,
+    #[arg(long, value_name = "A,B", value_parser = Place::parse)]
+    pub to: Vec<Place>,
     /// 8 allows diagonal steps that cut no corner; 4 only side steps
     #[arg(long, value_name = "8|4", value_parser = connectivity, default_value = "8")]
     pub connectivity: Connectivity,
@@ -130,6 +178,8 @@ pub struct Dispatch {
     pub output: Output,
     #[command(flatten)]
     pub options: OptionFlags,
+    #[command(flatten)]
+    pub garden: GardenFlags,
 }
 
 #[derive(Args)]
@@ -163,6 +213,7 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    Geojson,
 }
 
 impl Arguments {
@@ -186,10 +237,9 @@ impl Arguments {
     }
 }
 
-fn pair(text: &str) -> Result<(f64, f64), &'static str> {
-    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    let pair = text.split_once(',').and_then(|(first, second)| number(first).zip(number(second)));
-    pair.ok_or("expected two numbers joined by a comma, such as 3,4")
+fn columns(text: &str) -> Result<Layout, String> {
+    Layout::find(&text.split(',').collect::<Vec<_>>(), Axes::Xy)?
+        .ok_or_else(|| "expected names that hold x,y or row,col, such as x,y,yaw or _,x,y".to_owned())
 }
 
 fn connectivity(text: &str) -> Result<Connectivity, &'static str> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Number, json};
 
 use super::arguments::{self, Format};
@@ -10,6 +10,7 @@ use super::print::{self, Printout};
 use super::site::Site;
 use super::{Ending, read};
 use crate::error::Status;
+use crate::formats::geodesy::Frame;
 use crate::formats::picture::Picture;
 use crate::formats::{FileError, counts};
 use crate::planning::{Move, Planner};
@@ -19,7 +20,11 @@ pub fn run(arguments: &arguments::Dispatch) -> Result<Ending> {
     match &arguments.counts {
         Some(counts) => spread(counts, arguments.output.format),
         None => send(
-            &Site::load(arguments.map.as_deref().context("give --map or --counts")?, &arguments.options.0)?,
+            &Site::load(
+                arguments.map.as_deref().context("give --map or --counts")?,
+                &arguments.garden,
+                &arguments.options.0,
+            )?,
             arguments,
         ),
     }
@@ -29,23 +34,24 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
     let (options, picture_file) = (&arguments.options.0, site.output(arguments.output.picture.as_deref(), &[])?);
     let (robots, jobs) = (site.places(&arguments.from)?, site.places(&arguments.to)?);
     let (robot_cells, job_cells) = (site.cells(&robots), site.cells(&jobs));
-    let planner = Planner::new(&site.grid, options, arguments.connectivity)?;
+    let planner = Planner::new(&site.map.grid, options, arguments.connectivity)?;
     let orders = crate::planning::dispatch(&planner, &robot_cells, &job_cells)?;
 
     let axes = site.route_axes();
     let mut picture = Picture::default();
     let mut summary = vec![format!("{}, {:.2} m in all", count(orders.assignments.len(), "assignment"), orders.total)];
-    let (mut rows, mut assignments) = (Vec::new(), Vec::new());
+    let (mut rows, mut assignments, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     for &crate::planning::Assignment { robot, job, ref route } in &orders.assignments {
         let plan = site.centres(&route.cells);
-        let thinned = crate::pipeline::thin(&site.grid, &plan, options)?;
+        let thinned = crate::pipeline::thin(&site.map.grid, &plan, options)?;
         let waypoints: Vec<_> = thinned.waypoints().into_iter().map(|(x, y, _)| (x, y)).collect();
         let pairs = site.pairs(&waypoints, axes);
         summary.push(format!("robot {robot} to job {job}: {:.2} m, {}", route.length, count(pairs.len(), "waypoint")));
         assignments.push(json!({"robot": robot, "job": job, "length": route.length, "waypoints": pairs}));
         rows.extend(pairs.into_iter().map(|pair| [vec![robot.into(), job.into()], pair].concat()));
+        lines.push(waypoints);
         picture.plans.push(plan);
-        picture.routes.extend(picture_file.map(|_| Drawing::new(&thinned, &site.grid, options)));
+        picture.routes.extend(picture_file.map(|_| Drawing::new(&thinned, &site.map.grid, options)));
     }
 
     for (robot, &cell) in robot_cells.iter().enumerate() {
@@ -58,8 +64,7 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
     summary.extend(orders.waiting_jobs.iter().map(|job| format!("job {job} waits: no robot is left for it")));
     for &job in &orders.unreachable_jobs {
         let why = planner.why_closed(job_cells[job]).unwrap_or_else(|| "is cut off from every robot".to_owned());
-        let (first, second) = arguments.to[job];
-        print::message(format_args!("unreachable: job {job} at {first},{second} {why}"));
+        print::message(format_args!("unreachable: job {job} at {} {why}", arguments.to[job]));
         summary.push(format!("job {job} is unreachable"));
         picture.faults.push(jobs[job]);
     }
@@ -75,12 +80,18 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
     });
     let (summary, columns) = (summary.join("\n"), [["robot", "job"], axes.names()].concat());
     site.draw(picture_file, &summary, picture)?;
-    Printout { summary, columns, rows, json }.print(arguments.output.format)?;
+    site.print(&Printout { summary, columns, rows, json, lines }, arguments.output.format)?;
     Ok(if all_reachable { Ending::Done } else { Ending::Refused })
 }
 
 fn spread(path: &Path, format: Format) -> Result<Ending> {
-    let counts = read(path, counts::parse)?;
+    ensure!(format != Format::Geojson, "zones have no positions, so --counts has no GeoJSON");
+    let mut warnings = Vec::new();
+    let counts = read(path, |text| counts::parse(text, &mut warnings));
+    for warning in warnings {
+        print::message(format_args!("warning: {}: {warning}", path.display()));
+    }
+    let counts = counts?;
     crate::planning::check_fleet(counts.iter().map(Vec::len).sum())?;
     let moves = crate::planning::spread(&counts).map_err(|error| FileError::new(path, error))?;
     let total: usize = moves.iter().map(Move::steps).sum();
@@ -91,7 +102,8 @@ fn spread(path: &Path, format: Format) -> Result<Ending> {
         columns: vec!["from_row", "from_col", "to_row", "to_col", "steps"],
         rows: moves.iter().map(row).collect(),
         json: json!({"status": Status::Ok, "total": total, "assignments": moves.iter().map(assignment).collect::<Vec<_>>()}),
+        lines: Vec::new(),
     };
-    answer.print(format)?;
+    answer.print(format, Frame::Metres)?;
     Ok(Ending::Done)
 }

@@ -3,8 +3,11 @@
 mod arguments;
 mod dispatch;
 mod flags;
+mod logbook;
+mod places;
 mod plan;
 mod print;
+mod replay;
 mod shortcut;
 mod site;
 
@@ -42,6 +45,7 @@ fn run(command: &Command) -> Result<Ending> {
         Command::Dispatch(arguments) => {
             dispatch::run(arguments).or_else(|error| refuse(error, arguments.output.format))
         }
+        Command::Replay(arguments) => replay::run(arguments),
         Command::Generate(arguments) => {
             let grid = crate::planning::warehouse(arguments.rows, arguments.cols, arguments.seed, arguments.beds)?;
             print::result(|out| write!(out, "{grid}"))?;

@@ -4,9 +4,11 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
-use serde_json::{Number, Value};
+use serde_json::{Number, Value, json};
 
 use super::arguments::Format;
+use crate::formats::geodesy::Frame;
+use crate::formats::text::printable;
 
 /// One result, ready for any format.
 pub struct Printout {
@@ -15,12 +17,15 @@ pub struct Printout {
     pub columns: Vec<&'static str>,
     pub rows: Vec<Vec<Number>>,
     pub json: Value,
+    /// Each route as x,y on the map.
+    pub lines: Vec<Vec<(f64, f64)>>,
 }
 
 impl Printout {
-    pub fn print(&self, format: Format) -> Result<()> {
+    pub fn print(&self, format: Format, frame: Frame) -> Result<()> {
         result(|out| match format {
             Format::Json => writeln!(out, "{}", self.json),
+            Format::Geojson => writeln!(out, "{}", self.feature(frame)),
             Format::Csv => self.table(out, ","),
             Format::Text => {
                 self.summary.lines().try_for_each(|line| writeln!(out, "# {line}"))?;
@@ -29,11 +34,34 @@ impl Printout {
         })
     }
 
+    /// The routes as one feature. Its properties are the JSON's figures, without the lists.
+    pub fn feature(&self, frame: Frame) -> geojson::Feature {
+        let line = |line: &Vec<(f64, f64)>| {
+            // A LineString needs two positions.
+            let positions = line.iter().chain(line.first().filter(|_| line.len() == 1));
+            positions.map(|&position| frame.to_file(position).into()).collect()
+        };
+        let mut lines: Vec<Vec<_>> = self.lines.iter().filter(|line| !line.is_empty()).map(line).collect();
+        let geometry = if lines.len() > 1 {
+            Some(geojson::GeometryValue::MultiLineString { coordinates: lines })
+        } else {
+            lines.pop().map(|coordinates| geojson::GeometryValue::LineString { coordinates })
+        };
+        let figures = self.json.as_object().into_iter().flatten().filter(|entry| !entry.1.is_array());
+        let mut properties: geojson::JsonObject = figures.map(|(key, value)| (key.clone(), value.clone())).collect();
+        properties.insert("units".to_owned(), json!(if frame == Frame::Metres { "metres" } else { "degrees" }));
+        geojson::Feature { geometry: geometry.map(Into::into), properties: Some(properties), ..Default::default() }
+    }
+
     fn table(&self, out: &mut dyn Write, separator: &str) -> io::Result<()> {
         writeln!(out, "{}", self.columns.join(separator))?;
         let line = |row: &[Number]| row.iter().map(Number::to_string).collect::<Vec<_>>().join(separator);
         self.rows.iter().try_for_each(|row| writeln!(out, "{}", line(row)))
     }
+}
+
+pub fn xy(&(x, y): &(f64, f64)) -> Vec<Number> {
+    [x, y].into_iter().filter_map(Number::from_f64).collect()
 }
 
 pub fn result(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -47,5 +75,5 @@ pub fn result(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()
 
 pub fn message(text: impl Display) {
     // If standard error is closed too, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "lawnpath: {text}");
+    let _ = writeln!(io::stderr(), "lawnpath: {}", printable(&text.to_string()));
 }

@@ -10,31 +10,41 @@ use super::site::Site;
 use super::{Ending, arguments, read};
 use crate::error::Error;
 use crate::formats::picture::Picture;
-use crate::formats::route::{self, Axes};
+use crate::formats::route::{self, Axes, Form, Hints};
+use crate::formats::text::quoted;
 use crate::pipeline::make_route;
 use crate::request::Request;
 use crate::route::{Drawing, Report, Thinned, count};
 
+type Poses = Vec<(f64, f64, f64)>;
+
 pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
     let options = &arguments.options.0;
     options.validate()?;
-    let site = Site::load(&arguments.map, options)?;
+    let site = Site::load(&arguments.map, &arguments.garden, options)?;
     let picture_file = site.output(arguments.output.picture.as_deref(), &[&arguments.route])?;
-    let file = read(&arguments.route, |text| route::parse(text, site.axes))?;
-    if let Some(frame) = file.frame.as_ref().filter(|frame| !matches!(frame.trim_start_matches('/'), "" | "map")) {
-        print::message(format_args!("warning: the route is in frame {frame:?}; taking that as the map's frame"));
+    let hints = Hints { usual: site.axes, columns: arguments.columns, frame: site.frame() };
+    let file = read(&arguments.route, |text| route::parse(text, hints))?;
+    if !matches!(file.frame.trim_start_matches('/'), "" | "map") {
+        let frame = quoted(&file.frame);
+        print::message(format_args!("warning: the route is in frame {frame}; taking that as the map's frame"));
+    }
+    if file.form == Form::GeoJson && arguments.output.format != arguments::Format::Geojson {
+        site.check_frame();
     }
     let (plan, via_points) = (site.positions(&file), site.places(&arguments.via)?);
 
     let started = Instant::now();
     let request = Request { headings: &file.headings, via_points: &via_points, ..Request::new(&plan, options) };
-    let outcome = make_route(&site.grid, &request);
-    let report = Report::new(plan.len(), outcome.as_ref(), options, Some(&site.grid), started.elapsed());
-    let mut printout = printout(&site, outcome.as_ref().ok(), &report, &arguments.poses);
+    let outcome = make_route(&site.map.grid, &request);
+    let report = Report::new(plan.len(), outcome.as_ref(), options, Some(&site.map.grid), started.elapsed());
+    let dense = arguments.poses.dense.then(|| outcome.as_ref().map_or(vec![], Thinned::dense_poses));
+    let waypoints = outcome.as_ref().map_or(vec![], Thinned::waypoints);
+    let mut printout = printout(&report, waypoints, dense, arguments.poses.yaw, Some(&site));
 
     if picture_file.is_some() {
         let faults = outcome.as_ref().err().and_then(Error::place).into_iter().collect();
-        let routes = outcome.iter().map(|route| Drawing::new(route, &site.grid, options)).collect();
+        let routes = outcome.iter().map(|route| Drawing::new(route, &site.map.grid, options)).collect();
         site.draw(
             picture_file,
             &printout.summary,
@@ -49,24 +59,32 @@ pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
             printout.summary = format!("refused: no waypoints from {}", count(report.input_poses, "pose"));
         }
     }
-    printout.print(arguments.output.format)?;
+    site.print(&printout, arguments.output.format)?;
     Ok(if outcome.is_ok() { Ending::Done } else { Ending::Refused })
 }
 
-fn printout(site: &Site, route: Option<&Thinned>, report: &Report, wanted: &arguments::Poses) -> Printout {
-    let table = |poses: Vec<(f64, f64, f64)>, axes: Axes| {
-        let mut rows = site.pairs(&poses.iter().map(|&(x, y, _)| (x, y)).collect::<Vec<_>>(), axes);
-        for (row, pose) in rows.iter_mut().zip(poses).filter(|_| wanted.yaw) {
+/// With no `site`, the waypoints are x,y.
+pub fn printout(
+    report: &Report,
+    waypoints: Poses,
+    dense: Option<Poses>,
+    has_yaw: bool,
+    site: Option<&Site>,
+) -> Printout {
+    let table = |poses: Poses, axes: Axes| {
+        let line: Vec<_> = poses.iter().map(|&(x, y, _)| (x, y)).collect();
+        let mut rows = site.map_or_else(|| line.iter().map(print::xy).collect(), |site| site.pairs(&line, axes));
+        for (row, pose) in rows.iter_mut().zip(poses).filter(|_| has_yaw) {
             row.extend(Number::from_f64(pose.2));
         }
-        (axes.names().into_iter().chain(wanted.yaw.then_some("yaw")).collect::<Vec<_>>(), rows)
+        (axes.names().into_iter().chain(has_yaw.then_some("yaw")).collect::<Vec<_>>(), rows, line)
     };
-    let (mut columns, mut rows) = table(route.map_or(vec![], Thinned::waypoints), site.route_axes());
+    let (mut columns, mut rows, mut line) = table(waypoints, site.map_or(Axes::Xy, Site::route_axes));
     let mut json = json!(report);
     (json["columns"], json["waypoints"]) = (json!(columns), json!(rows));
-    if wanted.dense {
-        (columns, rows) = table(route.map_or(vec![], Thinned::dense_poses), Axes::Xy);
+    if let Some(dense) = dense {
+        (columns, rows, line) = table(dense, Axes::Xy);
         json["dense"] = json!(rows);
     }
-    Printout { summary: report.summary(), columns, rows, json }
+    Printout { summary: report.summary(), columns, rows, json, lines: vec![line] }
 }

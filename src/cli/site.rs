@@ -2,40 +2,72 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use resvg::{tiny_skia, usvg};
 use serde_json::Number;
 
-use super::print;
-use crate::formats::output;
+use super::arguments::Format;
+use super::flags::GardenFlags;
+use super::places::{self, Place};
+use super::print::{self, Printout};
+use crate::formats::geodesy::Frame;
 use crate::formats::picture::Picture;
-use crate::formats::read_map;
-use crate::formats::route::{Axes, RouteFile};
+use crate::formats::route::{Axes, Form, RouteFile};
+use crate::formats::{GardenOptions, MapFile, output, read_map_with};
 use crate::map::Grid;
 use crate::request::Options;
 
 type Position = (f64, f64);
 
 pub struct Site {
-    pub grid: Grid,
+    pub map: MapFile,
     /// What unnamed pairs mean on this map, and how results are printed.
     pub axes: Axes,
-    name: String,
+    pub garden: GardenOptions,
+    path: PathBuf,
     options: Options,
-    /// The files that the map was read from.
-    files: Vec<PathBuf>,
 }
 
 impl Site {
-    pub fn load(path: &Path, options: &Options) -> Result<Self> {
-        let map = read_map(path)?;
+    pub fn load(path: &Path, flags: &GardenFlags, options: &Options) -> Result<Self> {
+        let garden = flags.options();
+        garden.validate().map_err(anyhow::Error::msg)?;
+        let map = read_map_with(path, &garden)?;
         for warning in &map.warnings {
             print::message(format_args!("warning: {}: {warning}", path.display()));
         }
+        if map.lawns.is_empty() && flags.margin.or(flags.resolution).is_some() {
+            print::message("warning: --margin and --resolution are ignored, since the map is not a polygon garden");
+        }
         let axes = if map.is_metric { Axes::Xy } else { Axes::RowCol };
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let files = map.image.into_iter().chain([path.to_owned()]).collect();
-        Ok(Self { grid: map.grid, axes, name, options: options.clone(), files })
+        Ok(Self { map, axes, garden, path: path.to_owned(), options: options.clone() })
+    }
+
+    pub fn of_bag(path: &Path, grid: Grid, options: &Options) -> Self {
+        let (map, garden) = (MapFile::new(grid, true, &[]), GardenOptions::default());
+        Self { map, axes: Axes::Xy, garden, path: path.to_owned(), options: options.clone() }
+    }
+
+    /// What the numbers of `GeoJSON` are on this map.
+    pub fn frame(&self) -> Frame {
+        self.map.datum.or(self.garden.datum).map_or(Frame::Metres, Frame::Degrees)
+    }
+
+    /// `GeoJSON` is in degrees by its standard, so anything else must be asked for or pointed out.
+    pub fn check_frame(&self) {
+        if self.frame() == Frame::Metres && !self.garden.metres {
+            print::message(
+                "warning: the map has no datum, so the GeoJSON is in the map's metres. Give --datum LAT,LON for \
+                 degrees, or --metres",
+            );
+        }
+    }
+
+    pub fn print(&self, printout: &Printout, format: Format) -> Result<()> {
+        if format == Format::Geojson {
+            self.check_frame();
+        }
+        printout.print(format, self.frame())
     }
 
     /// How a route's waypoints are printed. One that has moved is not a cell's centre.
@@ -46,21 +78,13 @@ impl Site {
     /// Passes on a file that is to be written, unless it is part of the map or one of the other `inputs`.
     pub fn output<'a>(&self, path: Option<&'a Path>, inputs: &[&Path]) -> Result<Option<&'a Path>> {
         let inputs = inputs.iter().map(|&input| if input == Path::new("-") { Path::new("/dev/stdin") } else { input });
-        for input in self.files.iter().map(PathBuf::as_path).chain(inputs) {
-            let clash = path.filter(|path| output::is_same_file(path, input));
-            ensure!(
-                clash.is_none(),
-                "the picture would overwrite {}, which is an input. Give it another name",
-                input.display()
-            );
-        }
-        Ok(path)
+        check_output(path, self.map.image.as_deref().into_iter().chain([&*self.path]).chain(inputs)).map(|()| path)
     }
 
     pub fn positions(&self, route: &RouteFile) -> Vec<Position> {
         // On a map of cells, whole x and y number them, as Moving AI's scenarios do.
         let is_whole = |pair: &Position| pair.0.fract() == 0.0 && pair.1.fract() == 0.0;
-        let numbers_cells = self.axes == Axes::RowCol && route.frame.is_none() && route.pairs.iter().all(is_whole);
+        let numbers_cells = self.axes == Axes::RowCol && route.form == Form::Plain && route.pairs.iter().all(is_whole);
         let position = |&(first, second): &Position| match route.axes {
             Axes::RowCol => self.centre(first, second),
             Axes::Xy if numbers_cells => self.centre(second, first),
@@ -69,39 +93,42 @@ impl Site {
         route.pairs.iter().map(position).collect()
     }
 
-    /// The positions of pairs from the command line.
-    pub fn places(&self, pairs: &[Position]) -> Result<Vec<Position>> {
-        let place = |&(first, second): &Position| {
-            if self.axes == Axes::Xy {
-                return Ok((first, second));
+    /// The positions of places from the command line.
+    pub fn places(&self, places: &[Place]) -> Result<Vec<Position>> {
+        let position = |place: &Place| match *place {
+            Place::Name(ref name) => places::find(&self.map, name),
+            Place::Pair(pair) if self.axes == Axes::Xy => Ok(pair),
+            Place::Pair((row, col)) => {
+                ensure!(row.fract() == 0.0 && col.fract() == 0.0, "{place} is not a whole row,col");
+                Ok(self.centre(row, col))
             }
-            ensure!(first.fract() == 0.0 && second.fract() == 0.0, "{first},{second} is not a whole row,col");
-            Ok(self.centre(first, second))
         };
-        pairs.iter().map(place).collect()
+        places.iter().map(position).collect()
     }
 
     /// The cells that hold positions. One that is off the map gets a cell that is off it too.
     pub fn cells(&self, places: &[Position]) -> Vec<(usize, usize)> {
-        places.iter().map(|&place| self.grid.cell_at(place).unwrap_or((usize::MAX, usize::MAX))).collect()
+        places.iter().map(|&place| self.map.grid.cell_at(place).unwrap_or((usize::MAX, usize::MAX))).collect()
     }
 
     /// The centres of cells, rid of the stray digits that a 32-bit resolution leaves.
     pub fn centres(&self, cells: &[(usize, usize)]) -> Vec<Position> {
-        let scale = 10_f64.powi(5 - self.grid.resolution().log10().floor() as i32);
+        // A garden's cells are laid on round numbers, which have fewer digits.
+        let digits = if self.map.lawns.is_empty() { 5 } else { 3 };
+        let scale = 10_f64.powi(digits - self.map.grid.resolution().log10().floor() as i32);
         let tidy = |value: f64| Some((value * scale).round() / scale).filter(|tidy| tidy.is_finite()).unwrap_or(value);
-        cells.iter().map(|&cell| self.grid.centre(cell)).map(|(x, y)| (tidy(x), tidy(y))).collect()
+        cells.iter().map(|&cell| self.map.grid.centre(cell)).map(|(x, y)| (tidy(x), tidy(y))).collect()
     }
 
     fn centre(&self, row: f64, col: f64) -> Position {
-        self.grid.placement().to_world(glam::DVec2::new(col, row) + 0.5)
+        self.map.grid.placement().to_world(glam::DVec2::new(col, row) + 0.5)
     }
 
     /// Positions on the map, as the pairs to print.
     pub fn pairs(&self, positions: &[Position], axes: Axes) -> Vec<Vec<Number>> {
         let pair = |&(x, y): &Position| match axes {
-            Axes::Xy => [x, y].into_iter().filter_map(Number::from_f64).collect(),
-            Axes::RowCol => self.grid.cell_at((x, y)).map_or(vec![], |(row, col)| vec![row.into(), col.into()]),
+            Axes::Xy => print::xy(&(x, y)),
+            Axes::RowCol => self.map.grid.cell_at((x, y)).map_or(vec![], |(row, col)| vec![row.into(), col.into()]),
         };
         positions.iter().map(pair).collect()
     }
@@ -109,12 +136,22 @@ impl Site {
     /// Writes the picture, if one was asked for.
     pub fn draw(&self, path: Option<&Path>, summary: &str, picture: Picture) -> Result<()> {
         let Some(path) = path else { return Ok(()) };
-        let caption = vec![self.name.clone(), summary.lines().next().unwrap_or_default().to_owned()];
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let caption = vec![name, summary.lines().next().unwrap_or_default().to_owned()];
         let svg = Picture { caption, y_up: self.axes == Axes::Xy, options: self.options.clone(), ..picture }
-            .to_svg(&self.grid);
+            .to_svg(&self.map.grid);
         let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         let bytes = if is_png { to_png(&svg)? } else { svg.into_bytes() };
         output::write(path, &bytes).with_context(|| path.display().to_string())
+    }
+}
+
+pub fn check_output<'a>(picture: Option<&Path>, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    match picture.and_then(|picture| inputs.find(|input| output::is_same_file(picture, input))) {
+        Some(input) => {
+            bail!("the picture would overwrite {}, which is an input. Give it another name", input.display())
+        }
+        None => Ok(()),
     }
 }
 

@@ -1,9 +1,12 @@
-//! Tells the kinds of map file apart, and reads the two that are plain text.
+//! Tells the kinds of map file apart.
 
 use std::path::{Path, PathBuf};
 
-use super::{FileError, map_server, parse_file};
-use crate::map::{FREE, Grid, OCCUPIED, cell_count};
+use super::garden::{self, GardenOptions};
+use super::text::{printable, shortened};
+use super::{FileError, map_server, parse_file, text_grid};
+use crate::geometry::Polygon;
+use crate::map::Grid;
 
 /// A map as read from a file.
 #[derive(Clone, Debug)]
@@ -17,51 +20,61 @@ pub struct MapFile {
     pub warnings: Vec<String>,
     /// The image that the file names, if it has one.
     pub image: Option<PathBuf>,
+    /// The `(x, y)` of a polygon garden's first dock.
+    pub dock: Option<(f64, f64)>,
+    /// The `(latitude, longitude)` at x 0, y 0, if the file is in degrees.
+    pub datum: Option<(f64, f64)>,
+    /// A polygon garden's lawns and their names, which may be empty.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line takes places by name"))]
+    pub(crate) lawns: Vec<(String, Polygon)>,
 }
 
-/// Reads a text grid, a Moving AI `.map`, or a `map_server` YAML file with its PGM, PNG or BMP image.
+impl MapFile {
+    pub(crate) fn new(grid: Grid, is_metric: bool, warnings: &[String]) -> Self {
+        let warnings = warnings.iter().map(|warning| printable(&shortened(warning, super::LONGEST_CAUSE))).collect();
+        Self { grid, is_metric, warnings, image: None, dock: None, datum: None, lawns: Vec::new() }
+    }
+}
+
+/// Reads a text grid, a Moving AI `.map`, a `map_server` YAML file with its image, or a polygon garden:
+/// `OpenMower`'s `map.json`, or `GeoJSON`.
 ///
 /// # Errors
 /// If a file cannot be read or is malformed, or the map has more than 2^28 cells.
 pub fn read_map(path: impl AsRef<Path>) -> Result<MapFile, FileError> {
+    read_map_with(path, &GardenOptions::default())
+}
+
+/// As [`read_map`], with a say in how a polygon garden becomes cells. Other maps ignore `options`.
+///
+/// ```no_run
+/// let mut options = lawnpath::GardenOptions::default();
+/// options.margin = Some(0.25);
+/// let garden = lawnpath::read_map_with("map.json", &options)?;
+/// println!("the dock is at {:?}", garden.dock);
+/// # Ok::<(), lawnpath::FileError>(())
+/// ```
+///
+/// # Errors
+/// As [`read_map`], or if an option is out of range or a garden is past a limit.
+pub fn read_map_with(path: impl AsRef<Path>, options: &GardenOptions) -> Result<MapFile, FileError> {
     let path = path.as_ref();
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if matches!(&*extension, "pgm" | "png" | "bmp") {
+    if matches!(&*extension, "pgm" | "png" | "bmp" | "jpg" | "jpeg" | "tif" | "tiff") {
         return Err(FileError::new(path, "an image alone has no scale; give the map's YAML file"));
     }
     parse_file(path, |text| {
-        if matches!(&*extension, "yaml" | "yml") || text.contains("image:") {
-            return map_server::parse(text, path.parent().unwrap_or(path));
+        let start = text.trim_start();
+        let is_json = start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
+        if matches!(&*extension, "yaml" | "yml") || (!is_json && text.contains("image:")) {
+            map_server::parse(text, path.parent().unwrap_or(path))
+        } else if start.starts_with(['{', '[']) {
+            garden::parse(text, options)
+        } else if start.starts_with("type") {
+            Ok(MapFile::new(text_grid::moving_ai(text)?, false, &[]))
+        } else {
+            let mut warnings = Vec::new();
+            Ok(MapFile::new(text_grid::plain(text, &mut warnings)?, false, &warnings))
         }
-        let is_moving_ai = text.trim_start().starts_with("type");
-        let grid = if is_moving_ai { moving_ai(text)? } else { text.parse::<Grid>().map_err(|e| e.to_string())? };
-        Ok(MapFile { grid, is_metric: false, warnings: Vec::new(), image: None })
     })
-}
-
-fn moving_ai(text: &str) -> Result<Grid, String> {
-    let mut lines = (1..).zip(text.lines());
-    let header: Vec<_> = lines.by_ref().take_while(|(_, line)| line.trim() != "map").take(16).collect();
-    let side = |name: &str| {
-        let field = header.iter().find_map(|(number, line)| Some((number, line.trim().strip_prefix(name)?.trim())));
-        let (number, value) = field.ok_or(format!("the header has no {name}"))?;
-        value.parse::<usize>().map_err(|_| format!("line {number}: the {name} {value:?} is not a whole number"))
-    };
-    let (height, width) = (side("height")?, side("width")?);
-    cell_count(height, width).map_err(|error| error.to_string())?;
-
-    let value_of = |symbol| match symbol {
-        '.' | 'G' | 'S' => Some(FREE),
-        '@' | 'O' | 'T' | 'W' => Some(OCCUPIED),
-        _ => None,
-    };
-    let grid = Grid::from_lines(lines, "one of . G S @ O T W", value_of).map_err(|error| error.to_string())?;
-    if (grid.rows(), grid.cols()) != (height, width) {
-        return Err(format!(
-            "the header says {width} x {height} cells, but there are {} x {}",
-            grid.cols(),
-            grid.rows()
-        ));
-    }
-    Ok(grid)
 }

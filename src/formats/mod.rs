@@ -1,8 +1,14 @@
 //! Map and route files, and pictures.
 
 #[cfg(feature = "cli")]
+pub mod bag;
+#[cfg(feature = "cli")]
 pub mod counts;
+mod features;
+mod garden;
+pub mod geodesy;
 mod map;
+mod map_metadata;
 mod map_server;
 #[cfg(any(feature = "cli", feature = "ros"))]
 pub mod output;
@@ -12,15 +18,22 @@ pub mod picture;
 pub mod route;
 #[cfg(feature = "cli")]
 mod table;
+pub mod text;
+mod text_grid;
+mod yaml;
 
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-pub use map::{MapFile, read_map};
+pub use garden::GardenOptions;
+pub use map::{MapFile, read_map, read_map_with};
+use text::{printable, shortened};
 
 /// Room for a text grid at the limit of cells. It stops an endless stream from filling memory.
 const MOST_BYTES: u64 = 1 << 30;
+/// Characters in a message, which may hold what a library quotes of a file.
+const LONGEST_CAUSE: usize = 600;
 
 /// A file that could not be read. It displays as the file, the line where there is one, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,7 +45,12 @@ pub struct FileError {
 
 impl FileError {
     pub(crate) fn new(file: &Path, cause: impl Display) -> Self {
-        Self { file: file.display().to_string(), cause: cause.to_string() }
+        Self::at_length(file, &shortened(&cause.to_string(), LONGEST_CAUSE))
+    }
+
+    /// For a cause that is long by design.
+    fn at_length(file: &Path, cause: &str) -> Self {
+        Self { file: printable(&file.to_string_lossy()), cause: printable(cause) }
     }
 }
 
@@ -52,18 +70,20 @@ pub(crate) fn parse_stream<T>(
     if bytes.len() as u64 == MOST_BYTES {
         return Err(FileError::new(name, "the file is over the limit of 1 GiB"));
     }
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-    parse(&text).map_err(|cause| FileError::new(name, cause))
+    let mut text = encoding_rs::UTF_8.decode(&bytes).0;
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    parse(&text).map_err(|cause| FileError::new(name, foreign_opening(&text).unwrap_or(&cause)))
 }
 
-/// YAML settings for one-line errors, with room for a plan at the limit of poses.
-fn yaml_options() -> serde_saphyr::Options {
-    serde_saphyr::options! {
-        with_snippet: false,
-        budget: serde_saphyr::budget! {
-            max_events: 100_000_000,
-            max_nodes: 100_000_000,
-            max_total_scalar_bytes: MOST_BYTES as usize,
-        },
+/// An opening that hides what kind of file follows, so that a reader's own message would mislead.
+fn foreign_opening(text: &str) -> Option<&'static str> {
+    let (first, rest) = text.trim_start().split_once('\n')?;
+    if first.starts_with("```") {
+        return Some("the file begins with a Markdown fence; remove the lines of ```");
     }
+    let is_comment = ["//", "/*", "#"].iter().any(|mark| first.starts_with(mark));
+    let is_json = ["{", "[[", "[{", "[\n"].iter().any(|mark| rest.trim_start().starts_with(mark));
+    (is_comment && is_json).then_some("the file begins with a comment, which JSON does not allow; remove it")
 }

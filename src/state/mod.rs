@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 
 pub use answer::Answer;
 pub use backlog::Backlog;
-pub use messages::{Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints};
+pub use messages::{Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints, yaw_of};
 pub use world::{Job, World};
 
 use crate::error::{Error, Status};

@@ -89,13 +89,20 @@ fn counts_are_read_as_json_or_csv() {
         "1,3,0\n1,0,0\n1,0,3\n",
         "\u{feff}sep=;\r\n1;3;0\r\n\r\n1;0;0\r\n1;0;3",
         "1 3 0\n1 0 0\n1 0 3",
+        r#"[["1","3","0"],[1,0,0],[1,0,3]]"#,
     ] {
         desk.write("counts", counts);
         assert_eq!(desk.json("lawnpath dispatch --counts counts")["total"], 4);
     }
-    for (counts, cause) in
-        [("1,2", "3 robots for 2 zones"), ("1,1\n\n1,x", "line 3"), ("[[1],[-1]]", "-1 is not a count")]
-    {
+    for (counts, cause) in [
+        ("1,2", "3 robots for 2 zones"),
+        ("1,1\n\n1,x", "line 3"),
+        ("[[1],[-1]]", "-1 is not a count"),
+        ("2,,1\n1,1,1", "line 1: a cell is blank"),
+        ("3,0,\n1,2,", "line 1: the blank cells at the end"),
+        (r#"[["x"]]"#, "\"x\" is not a number"),
+        ("{}", "rows of numbers"),
+    ] {
         desk.write("counts", counts);
         desk.run("lawnpath dispatch --counts counts").assert_fails(2, cause);
     }
@@ -128,7 +135,7 @@ fn pictures_keep_a_file_name_as_text_and_ring_the_fault() {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["", "shortcut", "plan", "dispatch", "generate"] {
+    for command in ["", "shortcut", "plan", "dispatch", "replay", "generate"] {
         assert!(Desk::new().run(&format!("lawnpath {command} --help")).stdout.contains("Example"));
     }
 }

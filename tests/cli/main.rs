@@ -4,6 +4,7 @@
 mod support;
 
 mod commands;
+mod gardens;
 mod manual;
 mod maps;
 mod routes;

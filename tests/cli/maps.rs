@@ -53,6 +53,30 @@ fn a_savers_quirks_load_with_a_warning() {
 }
 
 #[test]
+fn every_spelling_of_a_map_gives_the_same_cells() {
+    let desk = Desk::new();
+    let image = image::open(desk.0.join("lawn.pgm")).unwrap().into_luma8();
+    for name in ["lawn.jpg", "lawn.tif"] {
+        image.save(desk.0.join(name)).unwrap();
+    }
+    let usual = metadata("lawn.pgm", "");
+    let spellings = [
+        ("map.yaml", metadata("lawn.jpg", "")),
+        ("map.yaml", metadata("lawn.tif", "")),
+        ("map.yaml", metadata("lawn.pgm", "resolution: '0.5'\nmode:\nnotes: {by: [me]}")),
+        ("map.yaml", format!("%YAML:1.0\n{usual}")),
+        ("map.yaml", format!("---\n{usual}negate: 0\n---\n")),
+        ("map.csv", "sep=;\n.;.;.;.;.\n\".\";\"#\";\"#\";\".\";\".\"\n.;#;#;.;.\n.;.;.;.;.\n;;;;\n".to_owned()),
+        ("a.map", "type octile\nheight 4\nwidth 5\nmap\nE...S\n.@@..\n.TT..\n.....".to_owned()),
+    ];
+    for (name, text) in spellings {
+        let map = read_map(desk.write(name, &text)).unwrap();
+        assert!(map.grid.to_string() == ".....\n.##..\n.##..\n.....\n" && map.warnings.is_empty(), "{text}");
+    }
+    assert!(read_map(desk.write("map.csv", ".,#,\n.,.,")).unwrap().warnings[0].contains("blank"));
+}
+
+#[test]
 fn a_bad_map_is_refused_with_the_cause() {
     let desk = Desk::new();
     desk.write("huge.pgm", "P5 65536 65536 255\n");
@@ -63,6 +87,11 @@ fn a_bad_map_is_refused_with_the_cause() {
         ("map.yaml", metadata("lawn.pgm", "mode: fancy"), "fancy"),
         ("map.yaml", metadata("lawn.pgm", "free_thresh: 19.6"), "under 1"),
         ("map.yaml", "image: lawn.pgm".to_owned(), "resolution"),
+        ("map.yaml", metadata("lawn.pgm", "") + "negate: 1", "negate is given twice"),
+        ("map.yaml", metadata("lawn.pgm", "origin: [0,5, 1,5, 0]"), "three numbers"),
+        ("map.yaml", metadata(r#""a\e[2J\nb.pgm""#, ""), r"a\u{1b}[2J\nb.pgm"),
+        ("map.csv", ".,#,,.\n.,,#,.".to_owned(), "line 1: a cell is blank"),
+        ("map.csv", ".,#,\n,#,.".to_owned(), "line 2: a cell is blank"),
         ("map.png", String::new(), "YAML"),
         ("a.map", "type octile\nheight 2\nwidth 2\nmap\n..\n".to_owned(), "2 x 2 cells, but there are 2 x 1"),
         ("a.map", "type octile\nheight 1\nwidth 2\nmap\n.x\n".to_owned(), "line 5"),

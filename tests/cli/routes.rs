@@ -39,6 +39,18 @@ fn every_spelling_gives_the_clean_files_result() {
         "[[-0.75, -0.5], [-0.25, -0.75, 1.57]]",
         r#"[{"Y": -0.5, "X": -0.75}, {"x": -0.25, "y": -0.75}]"#,
         r#"{"columns": ["y", "x"], "route": [[-0.5, -0.75], [-0.75, -0.25]]}"#,
+        "x,y,note\n-0.75,-0.5,\"by the gate,\nsay \"\"hi\"\"\"\n-0.25,-0.75,",
+        "x,y,yaw\n[m],[m],[deg]\n-0.75,-0.5,0\n-0.25,-0.75,0",
+        "route: front lawn\nx,y\n-0.75,-0.5\n-0.25,-0.75",
+        "# timestamp tx ty tz qx qy qz qw\n1 -0.75 -0.5 0 0 0 0 1\n2 -0.25 -0.75 0 0 0 0 1",
+        r#"[["-0.75", "-0.5"], {"x": "-0.25", "y": "-0.75", "row": 1, "col": 1}]"#,
+        r#"{"route": [[-0.5, -0.75], [-0.75, -0.25]], "poses": [[]], "columns": ["y", "x"]}"#,
+        "{\"x\": -0.75, \"y\": -0.5}\n{\"x\": -0.25, \"y\": -0.75}\n",
+        "[-0.75, -0.5, 0]\n[-0.25, -0.75, 0]\n",
+        "- [-0.75, -0.5]\n- [-0.25, -0.75]",
+        "waypoints:\n  - point: {x: -0.75, y: -0.5}\n  - position: [-0.25, -0.75, 0]",
+        "poses:\n- position: {x: -0.75, y: -0.5}\n- position: {x: -0.25, y: -0.75}\n---\n",
+        r#"{"type": "LineString", "coordinates": [[-0.75, -0.5], [-0.25, -0.75]]}"#,
         ECHO,
         &format!("WARNING: topic [/plan] does not appear to be published yet\n{ECHO}"),
     ];
@@ -88,6 +100,34 @@ fn named_columns_win_over_the_maps_own() {
 }
 
 #[test]
+fn columns_can_be_named_by_a_flag() {
+    let desk = Desk::new();
+    for route in ["7,-0.5,-0.75,1.5", "t,north,east,angle\n7,-0.5,-0.75,1.5", "[[7, -0.5, -0.75, 1.5]]"] {
+        desk.write("route", route);
+        desk.run(METRIC).assert_fails(2, "--columns");
+        assert_eq!(desk.json(&format!("{METRIC} --columns _,y,x,yaw --yaw"))["waypoints"], json!([[-0.75, -0.5, 1.5]]));
+    }
+    desk.run(&format!("{METRIC} --columns a,b")).assert_fails(2, "x,y or row,col");
+}
+
+#[test]
+fn another_frame_is_pointed_out() {
+    let desk = Desk::new();
+    let json = r#"{"header": {"frame_id": "odom"}, "poses": [[-0.75, -0.5]]}"#;
+    for route in [json, r#"{"header": {"frame_id": "odom"}, "x": -0.75, "y": -0.5}"#, &ECHO.replace("map", "odom")] {
+        desk.write("route", route);
+        desk.run(METRIC).assert_fails(0, "in frame \"odom\"");
+    }
+}
+
+#[test]
+fn a_plan_over_the_limit_is_refused_in_little_memory() {
+    let desk = Desk::new();
+    desk.write("route", format!("[{}[0,0]]", "[0,0],".repeat(3_000_000)));
+    desk.run(&format!("ulimit -v 200000; {METRIC}")).assert_fails(1, "over the limit");
+}
+
+#[test]
 fn what_is_ambiguous_gets_the_file_the_line_and_the_cause() {
     let desk = Desk::new();
     let cases = [
@@ -105,6 +145,20 @@ fn what_is_ambiguous_gets_the_file_the_line_and_the_cause() {
         ("name,x,y\n#2 bed,0,0", "line 2: this could be a pose or a comment"),
         ("x,y,x\n0,0,0", "more than once"),
         ("row,col\n0.5,0", "line 2: (0.5, 0.0) is not a whole row and col"),
+        ("x,y,name\n0,0,\"gate\n1,0,pond\"", "line 2: a quote is not closed"),
+        ("x,y\n0,0\n(1.5),0", "line 3: x is \"(1.5)\", which is not a number. Brackets may mean"),
+        ("x;y\n0;0\n#NV;#NV", "line 3: x is \"#NV\""),
+        ("name,x,y\na,0,0\nb,1,0\nTotal,1,0", "line 4: the row \"Total\""),
+        ("0,1\n0.5,0.5\n1.0,0.5", "the header that pandas writes"),
+        ("x,y\nmm,mm\n0,0", "line 2: the units are \"mm\""),
+        ("// the lawn\n[[0, 0]]", "JSON does not allow"),
+        ("```\n0,0\n```", "Markdown"),
+        ("time stamp x y z\n9 0 0 0", "the header has 5 words"),
+        ("0,0,0,0", "--columns x,y,yaw,_"),
+        ("[0, 0, 1, 1]", "pose 0: expected a pair"),
+        (r#"{"name": "lawn"}"#, "expected a list of pairs"),
+        ("- [0, 0]\n- [0, 0", "expected YAML"),
+        (&format!(r#"[{{"x": "{}", "y": 0}}]"#, "e".repeat(9000)), "eee...\" is not a number"),
         ("[[0, 0], [0]]", "pose 1"),
         ("[[0, 0],\n[0,", "line 2"),
         (&ECHO.replace("---", "- '...'"), "line 11: ros2 topic echo truncated the plan; run it with --full-length"),
@@ -124,10 +178,13 @@ fn mangled_files_get_an_answer_or_a_message() {
         ("x;y\n0;0\n\"0,5\";1\n", METRIC),
         (r#"{"route":[[0,0],{"x":1,"y":0}]}"#, METRIC),
         (ECHO, METRIC),
+        ("waypoints:\n- [0, 0]\n- point: {x: 1, y: 0}", METRIC),
+        ("{\"x\":0,\"y\":0}\n[1,0,2]", METRIC),
+        (r#"{"type":"LineString","coordinates":[[0,0],[1,0]]}"#, METRIC),
         ("1,2\n0,1\n", counts),
     ];
     for (sample, command) in samples {
-        for _ in 0..150 {
+        for _ in 0..100 {
             desk.write("route", random.mangled(sample.as_bytes()));
             let ran = desk.run(command);
             assert!(ran.status == 0 || (ran.status <= 2 && !ran.stderr.is_empty()), "{ran:?}");

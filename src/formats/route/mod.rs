@@ -1,49 +1,16 @@
-//! Route files: delimited text, JSON, and what `ros2 topic echo` prints.
+//! Route files: delimited text, JSON, YAML, and what `ros2 topic echo` prints.
 
+mod columns;
 mod delimited;
-mod echo;
-mod heading;
-mod json;
+mod document;
+mod list;
+mod pose;
+mod structured;
 
+pub use columns::{Axes, Layout};
+
+use super::geodesy::Frame;
 use crate::limits;
-
-/// What the two numbers of a pair are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Axes {
-    RowCol,
-    Xy,
-}
-
-impl Axes {
-    pub fn names(self) -> [&'static str; 2] {
-        match self {
-            Self::RowCol => ["row", "col"],
-            Self::Xy => ["x", "y"],
-        }
-    }
-
-    /// Where a pair's two columns are among these names. If both kinds are there, `self` is preferred.
-    fn find(self, names: &[impl AsRef<str>]) -> Result<Option<(Self, [usize; 2])>, String> {
-        let names: Vec<_> = names.iter().map(|name| plain_name(name.as_ref())).collect();
-        for axes in [self, Self::Xy, Self::RowCol] {
-            let positions = |axis: &str| (0..names.len()).filter(|&at| names[at] == axis).collect::<Vec<_>>();
-            match axes.names().map(positions).each_ref().map(Vec::as_slice) {
-                [&[first], &[second]] => return Ok(Some((axes, [first, second]))),
-                [[], _] | [_, []] => {}
-                _ => return Err(format!("{} is named more than once", axes.names().join(" or "))),
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// `x` for `X`, `x (m)` and `pose.position.x`. Other units stay in the name, so they are not taken for metres.
-fn plain_name(name: &str) -> String {
-    let name = name.to_lowercase().replace("column", "col");
-    let is_filler =
-        |word: &&str| matches!(*word, "" | "m" | "metres" | "meters" | "field" | "pose" | "position" | "pos");
-    name.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !is_filler(word)).collect()
-}
 
 #[derive(Debug, PartialEq)]
 pub struct RouteFile {
@@ -51,23 +18,50 @@ pub struct RouteFile {
     pub pairs: Vec<(f64, f64)>,
     /// The yaw of each pose in radians, or none at all. It is not a number for a pose that lacks one.
     pub headings: Vec<f64>,
-    /// The frame, if the route is a ROS message.
-    pub frame: Option<String>,
+    /// The frame that the file names, or nothing.
+    pub frame: String,
+    pub form: Form,
 }
 
-/// Pairs whose columns have no names are taken as `usual`.
-pub fn parse(text: &str, usual: Axes) -> Result<RouteFile, String> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Whole x and y may number cells.
+    Plain,
+    RosMessage,
+    GeoJson,
+}
+
+/// What the map and the user say about a file's numbers.
+#[derive(Clone, Copy)]
+pub struct Hints {
+    /// What pairs are if their columns have no names.
+    pub usual: Axes,
+    /// The columns that the user has named. They win over the file's own names.
+    pub columns: Option<Layout>,
+    pub frame: Frame,
+}
+
+pub fn parse(text: &str, hints: Hints) -> Result<RouteFile, String> {
     let mut symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
     match (symbols.next(), symbols.next()) {
-        (Some('{'), _) | (Some('['), Some('[' | '{' | ']')) => json::parse(text, usual),
-        _ if text.lines().any(|line| line.starts_with("poses:")) => echo::parse(text),
-        _ => delimited::parse(text, usual),
+        (Some('{'), _) | (Some('['), Some('[' | '{' | ']')) => structured::json(text, hints),
+        _ if text.lines().any(|line| line.starts_with("poses:")) => structured::yaml(text, hints),
+        // A table may have brackets round its rows, and a title may look like a key. So it has the first try.
+        (first, _) => delimited::parse(text, hints).or_else(|fault| {
+            if first == Some('[') && structured::is_json(text) {
+                structured::json(text, hints)
+            } else if structured::seems_yaml(text) {
+                structured::yaml(text, hints)
+            } else {
+                Err(fault)
+            }
+        }),
     }
 }
 
 impl RouteFile {
     fn new(axes: Axes) -> Self {
-        Self { axes, pairs: Vec::new(), headings: Vec::new(), frame: None }
+        Self { axes, pairs: Vec::new(), headings: Vec::new(), frame: String::new(), form: Form::Plain }
     }
 
     fn push(&mut self, pair: (f64, f64), yaw: f64) -> Result<(), String> {
@@ -82,7 +76,7 @@ impl RouteFile {
         Ok(())
     }
 
-    /// Whether reading on is pointless, because thinning will refuse the route for its size.
+    /// Whether reading on is pointless, because the plan will be refused for its size.
     fn is_over_the_limit(&self) -> bool {
         self.pairs.len() > limits::POSES
     }

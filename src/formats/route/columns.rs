@@ -1,0 +1,100 @@
+//! Which columns hold a pose's position and heading, going by their names.
+
+use glam::DQuat;
+
+use crate::state::yaw_of;
+
+/// What the two numbers of a pair are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axes {
+    RowCol,
+    Xy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    pub axes: Axes,
+    pub pair: [usize; 2],
+    pub heading: Heading,
+    /// How many columns have names, if any have.
+    pub width: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Heading {
+    Absent,
+    Radians(usize),
+    Degrees(usize),
+    /// The columns of x, y, z and w. A level pose needs only the last two.
+    Quaternion([Option<usize>; 4]),
+}
+
+impl Axes {
+    pub fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::RowCol => ["row", "col"],
+            Self::Xy => ["x", "y"],
+        }
+    }
+}
+
+impl Layout {
+    pub fn unnamed(axes: Axes) -> Self {
+        Self { axes, pair: [0, 1], heading: Heading::Absent, width: None }
+    }
+
+    /// `None` if the names hold no pair. If they hold both kinds, `usual` is preferred.
+    pub fn find(names: &[impl AsRef<str>], usual: Axes) -> Result<Option<Self>, String> {
+        let names: Vec<_> = names.iter().map(|name| plain_name(name.as_ref())).collect();
+        let kinds = [usual, Axes::Xy, Axes::RowCol].map(|axes| (axes, ""));
+        // TUM's trajectories have tx and ty.
+        for (axes, stem) in kinds.into_iter().chain(["t", "point", "translation"].map(|stem| (Axes::Xy, stem))) {
+            let columns = |axis| (0..names.len()).filter(|&at| names[at].strip_prefix(stem) == Some(axis)).collect();
+            match axes.names().map(columns).each_ref().map(Vec::as_slice) {
+                [&[first], &[second]] => {
+                    let (heading, width) = (Heading::find(&names), Some(names.len()));
+                    return Ok(Some(Self { axes, pair: [first, second], heading, width }));
+                }
+                [[], _] | [_, []] => {}
+                _ => return Err(format!("{} is named more than once", axes.names().join(" or "))),
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Heading {
+    fn find(names: &[String]) -> Self {
+        let column = |stems: &[&str], endings: &[&str]| {
+            let ends_well = |rest| endings.contains(&rest);
+            stems.iter().find_map(|stem| names.iter().position(|name| name.strip_prefix(stem).is_some_and(ends_well)))
+        };
+        let angle = |units: &[&str]| column(&["yaw", "theta", "heading", "orientationyaw"], units);
+        let parts =
+            ["x", "y", "z", "w"].map(|part| column(&["q", "quat", "quaternion", "orientation", "rotation"], &[part]));
+        (angle(&["", "rad", "radians"]).map(Self::Radians))
+            .or_else(|| angle(&["deg", "degrees"]).map(Self::Degrees))
+            .or_else(|| parts[2].and(parts[3]).map(|_| Self::Quaternion(parts)))
+            .unwrap_or(Self::Absent)
+    }
+
+    /// In radians, given the number in each column. It is not a number if the pose has no heading.
+    pub fn yaw(self, number: impl Fn(usize) -> Option<f64>) -> f64 {
+        let number = |column| number(column).unwrap_or(f64::NAN);
+        match self {
+            Self::Absent => f64::NAN,
+            Self::Radians(column) => number(column),
+            Self::Degrees(column) => number(column).to_radians(),
+            Self::Quaternion(columns) => yaw_of(DQuat::from_array(columns.map(|column| column.map_or(0.0, number)))),
+        }
+    }
+}
+
+/// `x` for `X`, `x (m)` and `pose.position.x`. Other units stay in the name, so they are not taken for metres.
+pub fn plain_name(name: &str) -> String {
+    let name = name.to_lowercase().replace("column", "col").replace('°', " deg");
+    let is_filler = |word: &&str| {
+        matches!(*word, "" | "m" | "metre" | "metres" | "meter" | "meters" | "field" | "pose" | "position" | "pos")
+    };
+    name.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !is_filler(word)).collect()
+}

@@ -134,6 +134,12 @@ impl Grid {
         self.placement.resolution
     }
 
+    /// The `(x, y)` of the outer corner of cell `(0, 0)`, and the grid's yaw about it.
+    #[must_use]
+    pub fn origin(&self) -> (f64, f64, f64) {
+        (self.placement.origin.x, self.placement.origin.y, self.placement.heading.to_angle())
+    }
+
     /// Every value, row by row.
     #[must_use]
     pub fn values(&self) -> &[i8] {

@@ -1,0 +1,15 @@
+"""Makes a drivable route of a grid planner's plan.
+
+>>> import pylawnpath
+>>> grid = pylawnpath.Grid([[0, 0, 0], [0, 0, 0]], resolution=1.0)
+>>> pylawnpath.thin(grid, [(0.5, 0.5), (1.5, 0.5), (2.5, 1.5)]).kept
+array([0, 2])
+
+Positions are x, y in metres. Other threads keep running while a map is read, or a plan or a route is made.
+"""
+
+from ._errors import FileError, Refused
+from ._grid import Grid, read_map
+from ._route import Piece, Route, plan, thin
+
+__all__ = ["FileError", "Grid", "Piece", "Refused", "Route", "plan", "read_map", "thin"]

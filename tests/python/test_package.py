@@ -1,0 +1,164 @@
+"""pylawnpath, against the command line."""
+
+import dataclasses
+import doctest
+import json
+import pickle
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pylawnpath
+import pytest
+from pylawnpath import Grid, Refused, _options, plan, read_map, thin
+
+DOCS = Path(__file__).parents[2] / "docs"
+CORNER = [(0.5, 0.5), (1.5, 0.5), (2.5, 0.5), (2.5, 1.5), (2.5, 2.5)]
+
+
+@pytest.fixture
+def garden(tmp_path, monkeypatch):
+    """The manual's garden, as map.json in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    Path("map.json").write_text(re.search(r"```json\n(.*?)```", (DOCS / "gardens.md").read_text(), re.S)[1])
+    return read_map("map.json", margin=0.25)
+
+
+def lawn():
+    return Grid(np.zeros((3, 3)))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"clearance": 0.3, "strategy": "fewest"},
+        {"turning_radius": 0.4, "footprint": [[0.3, 0], [0, 0.1], [0, -0.1]]},
+    ],
+)
+def test_a_route_has_the_keys_and_values_of_the_json(garden, options):
+    poses = plan(garden, (1, 1), (9, 1), clearance=0.3)
+    np.savetxt("plan.csv", poses)
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    command = "lawnpath shortcut --map map.json --margin 0.25 --route plan.csv --dense --yaw --format json"
+    expected = json.loads(subprocess.check_output([*command.split(), *flags]))
+
+    route = thin(garden, poses, yaw=True, **options)
+    assert {field.name for field in dataclasses.fields(route)} == expected.keys()
+    assert json.loads(json.dumps([piece._asdict() for piece in route.pieces])) == expected["pieces"]
+    for key in expected.keys() - {"compute_time", "pieces"}:
+        assert np.asarray(getattr(route, key)).tolist() == expected[key], key
+
+
+def test_every_option_has_a_type_and_a_description():
+    assert set(_options.Options.__annotations__) == set(_options.NAMES)
+    assert all(f"{name} (" in thin.__doc__ for name in _options.NAMES)
+
+
+def test_headings_and_via_points_are_passed_on():
+    assert thin(lawn(), CORNER).waypoints.tolist() == [[0.5, 0.5], [2.5, 2.5]]
+    assert thin(lawn(), CORNER, via=[(2.5, 0.5)]).kept.tolist() == [0, 2, 4]
+    route = thin(lawn(), [(0.5, 0.5, 0), (2.5, 0.5, 0), (1.5, 0.5, 0)], reversing=np.True_)
+    assert [piece.length for piece in route.pieces] == [2, -1]
+
+
+def test_arrays_of_any_layout_and_type_are_taken():
+    values = np.array([[0, 0, 0], [100, 100, 0], [0, 0, 0]])
+    for same in [
+        np.asfortranarray(values),
+        values.astype(">f4"),
+        values > 0,
+        values[::-1].copy()[::-1],
+        values.tolist(),
+    ]:
+        grid = Grid(same, resolution=1)
+        assert grid.values.tolist() == values.tolist()
+        assert thin(grid, np.array(CORNER, np.float32).T.copy().T, clearance=np.float32(0.5)).kept.tolist() == [0, 2, 4]
+
+
+def test_a_grid_keeps_its_place_and_can_be_pickled(garden):
+    grid = Grid([[0, 0]], resolution=0.5, origin=(1, 2, np.pi / 2))
+    assert plan(grid, (0.8, 2.1), (0.8, 2.9)) == pytest.approx(np.array([[0.75, 2.25], [0.75, 2.75]]))
+    for original in [grid, garden]:
+        copy = pickle.loads(pickle.dumps(original))
+        assert (copy.origin, copy.dock, copy.extent) == (original.origin, original.dock, original.extent)
+        assert np.array_equal(copy.values, original.values)
+
+
+def test_a_refusal_has_the_status_the_index_and_the_place():
+    with pytest.raises(Refused, match=r"^the plan is blocked") as raised:
+        thin(Grid([[0, 0, 100]]), CORNER[:3])
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.status, error.index, error.place) == ("blocked", 2, (2.5, 0.5))
+
+
+def test_a_narrow_passage_is_the_place_of_a_refusal(garden):
+    with pytest.raises(Refused, match=r"0\.40 m wide") as raised:
+        plan(read_map("map.json"), garden.dock, (9, 1), clearance=0.21, tight_ends=True)
+    assert 4 < raised.value.place[0] < 6
+
+
+@pytest.mark.parametrize(
+    ("call", "status"),
+    [
+        (lambda: Grid([0, 0]), "invalid_map"),
+        (lambda: Grid(np.zeros((0, 4))), "invalid_map"),
+        (lambda: Grid(np.full((2, 2), 254, np.uint8)), "invalid_map"),
+        (lambda: Grid([[0.9, np.nan]]), "invalid_map"),
+        (lambda: Grid([[0]], resolution=0), "invalid_map"),
+        (lambda: thin(lawn(), []), "empty_plan"),
+        (lambda: thin(lawn(), np.zeros((2, 9))), "invalid_plan"),
+        (lambda: thin(lawn(), [(np.nan, 0)]), "invalid_plan"),
+        (lambda: thin(lawn(), [(9, 9)]), "off_map"),
+        (lambda: thin(lawn(), CORNER, clearance=-1), "invalid_options"),
+        (lambda: thin(lawn(), CORNER, strategy="best"), "invalid_options"),
+        (lambda: plan(lawn(), (0, 0), (np.inf, 0)), "unreachable"),
+    ],
+)
+def test_bad_input_is_refused(call, status):
+    with pytest.raises(Refused) as raised:
+        call()
+    assert raised.value.status == status
+
+
+def test_other_mistakes_are_named(garden):
+    with pytest.raises(TypeError, match="no option 'clearence'"):
+        thin(lawn(), CORNER, clearence=1)
+    with pytest.raises(TypeError, match="ndarray"):
+        thin(np.zeros((3, 3)), CORNER)
+    with pytest.raises(pylawnpath.FileError, match=r"absent\.yaml"):
+        read_map("absent.yaml")
+    Path("draft.json").write_text(Path("map.json").read_text().replace('"obstacle"', '"draft"'))
+    with pytest.warns(UserWarning, match="left out"):
+        read_map("draft.json")
+
+
+@pytest.mark.parametrize("function", ["make_route", "plan"])
+def test_other_threads_run_meanwhile(function):
+    """With no switching between threads, the other can run only while the call has released the interpreter."""
+    grid, poses = Grid(np.zeros((900, 900), np.int8)), np.linspace((1.0, 1.0), (899.0, 899.0), 100_000)
+    arguments = {"make_route": (poses, np.empty(0), np.empty((0, 2))), "plan": ((1, 1), (899, 899), False)}[function]
+    go, has_run = threading.Event(), []
+    other = threading.Thread(target=lambda: has_run.append(go.wait()))
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        go.set()
+        for _ in range(200):
+            if not has_run:
+                getattr(pylawnpath._core, function)(grid._native, *arguments, {})
+        assert has_run
+    finally:
+        sys.setswitchinterval(usual)
+        other.join()
+
+
+def test_the_manuals_examples_run(garden):
+    for example in re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re.S):
+        exec(example, {})
+    assert Path("route.png").stat().st_size > 5000
+    assert doctest.testmod(pylawnpath) == (0, 3)

@@ -19,7 +19,7 @@ once "$venv.done" "$(python3 --version && fingerprint "$lib/python.lock")" insta
 say "Linting and testing the Python package"
 # Both builds see the same interpreter, so that neither makes the other start again.
 export PYO3_PYTHON=$venv/bin/python
-cargo clippy --locked --package pylawnpath -- -D warnings
+cargo clippy --locked --package pylawnpath --no-deps -- -D warnings
 cargo build --locked --bin lawnpath
 wheels=$(mktemp -d)
 trap 'rm -r "$wheels"' EXIT

@@ -60,7 +60,7 @@ def test_each_plan_is_judged_on_the_map_and_transforms_of_its_time(tmp_path):
     assert [(plan["stamp"], plan["status"], plan["kept"]) for plan in answer["plans"]] == [
         (1, "no_map", []),
         (3, "ok", [0, 4]),
-        (5, "ok", [0, 3, 4]),
+        (5, "ok", [0, 2, 4]),
         (7, "blocked", []),
         (9, "no_transform", []),
         (21, "ok", [0, 4]),

@@ -44,8 +44,8 @@ impl Poses {
 
     fn add_named(&mut self, row: &Row) -> Result<Shape, String> {
         if self.known.0 != row.names {
-            let layouts = [Layout::find(&row.names, Axes::Xy)?, Layout::find(&row.names, Axes::RowCol)?];
-            self.known = (row.names.clone(), layouts);
+            let find = |usual| Layout::find(&row.names, usual).or_else(|_| Layout::find(&foremost(&row.names), usual));
+            self.known = (row.names.clone(), [find(Axes::Xy)?, find(Axes::RowCol)?]);
         }
         let [Some(layout), Some(other)] = self.known.1 else {
             return Err("its keys name neither x,y nor row,col".to_owned());
@@ -79,6 +79,13 @@ impl Poses {
         }
         self.fault.map_or(Ok(route), |cause| Err(format!("pose {}: {cause}", self.shapes.len())))
     }
+}
+
+/// For an object that has several positions: the names of its ROS pose, or else of its own fields, with the rest blank.
+fn foremost(names: &[String]) -> Vec<&str> {
+    let has_pose = names.iter().any(|name| name.starts_with(".pose.position."));
+    let counts = |name: &&str| if has_pose { name.starts_with(".pose.") } else { name.rfind('.') == Some(0) };
+    names.iter().map(|name| Some(&**name).filter(counts).unwrap_or_default()).collect()
 }
 
 impl Shape {

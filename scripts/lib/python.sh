@@ -17,9 +17,9 @@ check_prerequisites
 once "$venv.done" "$(python3 --version && fingerprint "$lib/python.lock")" install_packages
 
 say "Linting and testing the Python package"
-# Both builds see the same interpreter, so that neither makes the other start again.
 export PYO3_PYTHON=$venv/bin/python
-cargo clippy --locked --package pylawnpath --no-deps -- -D warnings
+# The feature keeps this build of PyO3 apart from maturin's. Otherwise each would make the other start again.
+cargo clippy --locked --package pylawnpath --features pyo3/extension-module --no-deps -- -D warnings
 cargo build --locked --bin lawnpath
 wheels=$(mktemp -d)
 trap 'rm -r "$wheels"' EXIT

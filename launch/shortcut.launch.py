@@ -25,6 +25,7 @@ ARGUMENTS = {
     "sim": ("true", "Start the simulated lawn and its planner. On a robot, use false"),
     "rviz": ("auto", "Start rviz: true, false, or auto for a simulation where rviz2 and a display exist"),
     "map": ("", "A map file for the simulated lawn, in place of a seeded garden"),
+    "margin": ("", "Metres by which the lawns of a polygon garden are grown. By default 0.05"),
     "seed": ("1", "Which garden, and which tour of it"),
     "map_topic": ("map", "The OccupancyGrid topic. Patches are read from this name plus _updates"),
     "plan_topic": ("plan", "The Path topic"),
@@ -106,8 +107,7 @@ def nodes(context: LaunchContext) -> list[Action]:
     started = [ours("shortcut_node", "shortcut", has_body, **route)]
     if is_true("sim"):
         lawn: dict[str, object] = {name: os.path.expanduser(given[name]) for name in ("map", "record") if given[name]}
-        if given["time_scale"]:
-            lawn["time_scale"] = float(given["time_scale"])
+        lawn |= {name: float(given[name]) for name in ("time_scale", "margin") if given[name]}
         seed = int(given["seed"])
         started += [
             ours("lawn_sim", "lawn_sim", has_body, seed=seed, **lawn),

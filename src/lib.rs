@@ -45,11 +45,14 @@ mod limits;
 mod map;
 mod pipeline;
 mod planning;
+// This, and parts of `route`, serve only the command and the nodes.
+#[cfg_attr(not(any(feature = "cli", feature = "ros")), allow(dead_code, unused_imports))]
 mod recheck;
 mod request;
 #[cfg(feature = "ros")]
 #[doc(hidden)]
 pub mod ros;
+#[cfg_attr(not(any(feature = "cli", feature = "ros")), allow(dead_code, unused_imports))]
 mod route;
 mod rule;
 mod setting;
@@ -64,11 +67,12 @@ mod thin;
 
 pub use error::{Error, Status};
 #[cfg(feature = "files")]
-pub use formats::{FileError, MapFile, read_map};
+pub use formats::{FileError, GardenOptions, MapFile, read_map, read_map_with};
 pub use map::Grid;
 pub use pipeline::{make_route, thin};
 pub use planning::{
-    Assignment, CellRoute, Connectivity, Dispatch, Move, Planner, Search, dispatch, grid_route, spread, warehouse,
+    Assignment, CellRoute, Connectivity, Dispatch, Move, Passage, Planner, Search, dispatch, grid_route, spread,
+    warehouse,
 };
 pub use request::{Options, Request, Strategy};
 pub use route::{Piece, Thinned};

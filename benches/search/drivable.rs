@@ -14,9 +14,7 @@ const GARDENS: u64 = 100;
 
 fn inspected(grid: &Grid, plan: &[Point], options: &Options, seed: u64) -> Thinned {
     let route = thin(grid, plan, options).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-    if std::env::var("QUICK").is_err() {
-        Inspector::new(grid, plan, options).assert_sound(&route, seed);
-    }
+    Inspector::new(grid, plan, options).assert_sound(&route, seed);
     route
 }
 

@@ -119,7 +119,7 @@ pub fn check_count(poses: usize) -> Result<(), Error> {
     match poses {
         0 => Err(Error::new(Status::EmptyPlan, "the plan is empty: there is no pose at index 0")),
         1..=limits::POSES => Ok(()),
-        _ => Err(invalid(format!("the plan has {poses} poses, over the limit of {}. Send it in parts", limits::POSES))),
+        _ => Err(invalid(format!("the plan is over the limit of {} poses. Send it in parts", limits::POSES))),
     }
 }
 

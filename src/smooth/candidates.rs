@@ -90,9 +90,22 @@ impl Corner {
         }
         let limit = if course.max_deviation() > 0.0 { course.max_deviation() } else { f64::MAX };
         let outs = [0.5, 0.15 * scale, 0.35 * scale].map(|out| out.min(0.8 * limit));
-        let places =
-            [(0.0, 0.0), (0.0, -0.25), (0.0, 0.25), (outs[0], 0.0), (outs[1], -0.2), (outs[1], 0.2), (outs[2], 0.0)];
+        let places = [(0.0, -0.25), (0.0, 0.25), (outs[0], 0.0), (outs[1], -0.2), (outs[1], 0.2), (outs[2], 0.0)];
         let mut circles = self.likely(course, radius);
+        // An arc that is being widened already fits nearly, so small shifts matter.
+        let nudges = [
+            (0.0, 0.0),
+            (0.0, -0.06),
+            (0.0, 0.06),
+            (0.03, -0.1),
+            (0.03, 0.1),
+            (-0.04, 0.0),
+            (-0.04, -0.07),
+            (-0.04, 0.07),
+        ];
+        let nudges = nudges.into_iter().filter(|_| self.radius > 0.0);
+        circles
+            .extend(nudges.map(|(out, along)| self.circle(radius, out * scale - self.cut(self.radius), along * scale)));
         circles.extend(places.map(|(out, along)| self.circle(radius, out - self.cut(self.radius), along * scale)));
         circles
     }

@@ -61,9 +61,9 @@ fn widen(course: &Course, chain: &mut Chain) {
     chain.improve(course, sharp(chain).into_iter().flat_map(rough).collect(), false);
 
     let mut settled = HashSet::new();
-    for _ in 0..4 {
+    for _ in 0..5 {
         let fine = |corner: Corner| {
-            corner.wider(course, &[0.07]).into_iter().flat_map(move |radius| corner.shifted(course, radius))
+            corner.wider(course, &[0.05]).into_iter().flat_map(move |radius| corner.shifted(course, radius))
         };
         let changed =
             sharp(chain).into_iter().filter(|corner| settled.insert([corner.at.mark, corner.radius].map(f64::to_bits)));

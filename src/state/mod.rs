@@ -21,14 +21,16 @@ use std::time::{Duration, Instant};
 
 pub use answer::Answer;
 pub use backlog::Backlog;
+#[cfg(feature = "cli")]
+pub use messages::yaw_of;
 pub use messages::{Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints};
-pub use world::World;
 
 use crate::error::{Error, Status};
 use crate::route::Progress;
 use order::Newest;
 use standing::Finding;
 use work::{Purpose, Queue, Work};
+use world::World;
 
 /// A plan refused on arrival is tried again for this long, as its map or transform may only be running late.
 const RETRY_WINDOW: Duration = Duration::from_secs(2);
@@ -95,6 +97,7 @@ impl State {
     }
 
     /// Handles an event, and does all that follows from it before it returns.
+    #[cfg(any(feature = "cli", test))]
     pub fn settle(&mut self, event: Event, arrival: Arrival) -> Vec<Publication> {
         let mut published: Vec<_> = self.handle(event, arrival).into_iter().chain(self.review(arrival.real)).collect();
         while let Some(work) = self.take_work(arrival.real) {

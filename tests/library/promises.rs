@@ -67,7 +67,7 @@ fn assert_outputs_agree(grid: &Grid, plan: &[Point], route: &Thinned, seed: u64)
 #[test]
 fn every_moved_route_keeps_the_promises_and_the_poses_that_it_must() {
     let (mut answered, mut rounded, mut with_body) = (0, 0, 0);
-    for seed in 0..std::env::var("SEEDS").map_or(2500, |s| s.parse().unwrap()) {
+    for seed in 0..2500 {
         let ((grid, plan, headings, options), mut random) = (moved_case(seed), Random::new(seed));
         let via = [plan[random.below(plan.len())]];
         let mut request = Request::new(&plan, &options);

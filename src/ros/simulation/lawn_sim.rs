@@ -17,9 +17,10 @@ use serde::{Deserialize, Serialize};
 
 use super::guard::Guard;
 use super::{MAP_FRAME, record, scene};
+use crate::formats::{GardenOptions, read_map_with};
 use crate::ros::convert;
 use crate::ros::support::{Behaviour, Inbox, LATCHED, LONGEST_WAIT, Node, Settings};
-use crate::setting::{Parameter, Table, settings};
+use crate::setting::{AMOUNT, Parameter, Table, settings};
 use crate::sim::{Chassis, Garden, Lawn, TIME_STEP};
 
 const ODOM_FRAME: &str = "odom";
@@ -34,6 +35,8 @@ settings! {
         seed: u32 = 1, "N", Some((0.0, u32::MAX as f64));
         /// A map file to use in place of a garden.
         map: String = String::new(), "FILE", None;
+        /// Metres by which the lawns of a polygon garden are grown.
+        margin: f64 = 0.05, "METRES", AMOUNT;
         /// Mark the cells near a bed 99, as a Nav2 costmap does.
         inflate: bool = false, "BOOL", None;
         /// Drop a bed on the route during the second trip.
@@ -88,7 +91,10 @@ impl Behaviour for LawnSim {
         let garden = if settings.map.is_empty() {
             Garden::seeded(settings.seed.into(), chassis)?
         } else {
-            let file = crate::formats::read_map(&settings.map)?;
+            let file = read_map_with(
+                &settings.map,
+                &GardenOptions { margin: Some(settings.margin), ..GardenOptions::default() },
+            )?;
             file.warnings.iter().for_each(|warning| node.log.warn(warning));
             Garden::on(file.grid, chassis)?
         };

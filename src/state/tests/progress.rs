@@ -75,9 +75,11 @@ fn progress_never_goes_back_nor_jumps_to_a_part_that_lies_nearby() {
 fn only_what_lies_ahead_is_rechecked_unless_the_robot_is_lost() {
     for turning_radius in [0.0, 0.5] {
         for (wait, place, withdraws) in [(0, 2.0, false), (0, 7.0, true), (2, 2.0, true)] {
-            let mut rig =
-                following(&[(1.0, 5.0), (9.0, 5.0)], Options { turning_radius, clearance: 0.2, ..Options::default() });
-            for position in along(&[(1.0, 5.0), (5.0, 5.0)], 0.1) {
+            let mut rig = following(
+                &[(1.0, 5.05), (9.0, 5.05)],
+                Options { turning_radius, clearance: 0.2, ..Options::default() },
+            );
+            for position in along(&[(1.0, 5.05), (5.0, 5.05)], 0.1) {
                 assert_eq!(rig.be_at(position, 0.0), None);
             }
             assert!((rig.state.distance_left().unwrap() - 4.0).abs() < 0.03);

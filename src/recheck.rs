@@ -21,8 +21,13 @@ pub struct Recheck<'a> {
 /// The route, measured on this map. It is `None` if a leg is no longer allowed, and an error if the plan would now be
 /// refused.
 pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Option<Thinned>, Error> {
-    let plan = Plan::new(grid, request)?;
-    check_steps_ahead(&plan, standing)?;
+    let on_the_map = standing.progress.and_then(|_| brought_onto(grid, request.plan));
+    let placed = Request { plan: on_the_map.as_deref().unwrap_or(request.plan), ..*request };
+    let plan = Plan::new(grid, &placed)?;
+    check_steps_ahead(&plan, request.plan, standing)?;
+    if on_the_map.is_some() {
+        return Ok(None);
+    }
     let (trail, budget) = (Trail::new(&plan.cells, grid.size()), Budget::unlimited());
     let (route, Progress { leg: first, fraction, .. }) = (standing.route, standing.progress.unwrap_or_default());
     if !request.options.is_moved() {
@@ -40,24 +45,37 @@ pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Opt
     holds.then(|| Thinned::new(&plan, strokes.into_iter(), route.status)).transpose()
 }
 
-fn check_steps_ahead(plan: &Plan, standing: &Recheck) -> Result<(), Error> {
+/// The positions with those that are off the map moved to its edge, or `None` if none is. A map that follows the robot
+/// leaves the start of the plan behind.
+fn brought_onto(grid: &Grid, positions: &[(f64, f64)]) -> Option<Vec<(f64, f64)>> {
+    let (placement, last) = (grid.placement(), grid.size().as_dvec2() - 0.5);
+    let nearest = |&at| {
+        grid.cell_at(at)
+            .map_or_else(|| placement.to_world(placement.to_cells(at).max(DVec2::splat(0.5)).min(last)), |_| at)
+    };
+    positions.iter().any(|&at| grid.cell_at(at).is_none()).then(|| positions.iter().map(nearest).collect())
+}
+
+fn check_steps_ahead(plan: &Plan, positions: &[(f64, f64)], standing: &Recheck) -> Result<(), Error> {
     let check =
         |plan: &Plan| if plan.options.is_moved() { check_steps_but_dips(plan).map(drop) } else { check_steps(plan) };
     if standing.progress.is_none() {
         return check(plan);
     }
     let (pose, start) = standing.place_on(plan);
-    let ahead = [&[plan.grid.placement().to_world(start)], &plan.request.plan[pose..]].concat();
+    let ahead = [&[plan.grid.placement().to_world(start)], &positions[pose..]].concat();
     let options =
         Options { reversing: false, keep_start_heading: false, keep_goal_heading: false, ..plan.options.clone() };
     let first_index = (plan.request.first_index + pose).saturating_sub(1);
-    check(&Plan::new(plan.grid, &Request { first_index, ..Request::new(&ahead, &options) })?)
+    check(&Plan::new(plan.grid, &Request { first_index, dock: Some(positions[0]), ..Request::new(&ahead, &options) })?)
 }
 
 /// The pose at which a robot that has left the plan can best take it up again. The line there becomes a step of the
 /// plan, and steps are trusted, so it must keep its distance.
 pub fn rejoin(grid: &Grid, request: &Request, standing: &Recheck, robot: DVec2) -> Result<usize, Error> {
-    let plan = Plan::new(grid, request)?;
+    let on_the_map = brought_onto(grid, request.plan);
+    let placed = Request { plan: on_the_map.as_deref().unwrap_or(request.plan), ..*request };
+    let plan = Plan::new(grid, &placed)?;
     let (start, first) = (grid.placement().to_cells(robot.into()), standing.place_on(&plan).0);
     let last = standing.stretch(&plan).1.max(first);
     let wanted = plan.in_cells(plan.options.clearance);

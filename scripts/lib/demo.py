@@ -47,9 +47,10 @@ def commands(arguments: argparse.Namespace, folder: Path) -> list[list[str]]:
     if arguments.turning_radius:
         files += ["--params-file", installed("share/lawnpath/launch/mower.yaml")]
     # A file, so that the footprint stays text and is not read as a list.
-    own = {"turning_radius": arguments.turning_radius} if route else {}
-    if own or footprint:
-        settings = {**own, **{"footprint": text for text in footprint}}
+    settings = {"turning_radius": arguments.turning_radius} if route else {}
+    if footprint:
+        settings["footprint"] = footprint[0]
+    if settings:
         (folder / "flags.yaml").write_text(json.dumps({"/**/shortcut": {"ros__parameters": settings}}))
         files += ["--params-file", str(folder / "flags.yaml")]
     return [

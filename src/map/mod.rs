@@ -188,6 +188,7 @@ impl Grid {
     }
 
     /// [`Self::cell_holding`] of many points, or the first that is off the grid.
+    #[expect(clippy::needless_bitwise_bool, reason = "with no branch the loop is vectorised")]
     pub(crate) fn cells_holding(&self, points: &[DVec2]) -> Result<Vec<IVec2>, usize> {
         /// Adding this leaves a number's nearest integer in its lowest bits. A cast would not be vectorised.
         const SHIFT: f64 = (3_u64 << 51) as f64;

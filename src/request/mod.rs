@@ -29,6 +29,8 @@ pub struct Request<'a> {
     pub interrupted: &'a dyn Fn() -> bool,
     /// The number that messages give to the first pose, if the plan is the rest of a longer one.
     pub(crate) first_index: usize,
+    /// Where that longer plan began. The dock is there, and not at the first pose.
+    pub(crate) dock: Option<(f64, f64)>,
 }
 
 impl<'a> Request<'a> {
@@ -43,6 +45,7 @@ impl<'a> Request<'a> {
             skip_missed_via_points: false,
             interrupted: &|| false,
             first_index: 0,
+            dock: None,
         }
     }
 }

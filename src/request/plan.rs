@@ -50,7 +50,7 @@ impl<'a> Plan<'a> {
         }
         let pins = Pins::new(request)?;
         let outline = options.outline()?.map(|outline| outline.map(|corner| corner / grid.resolution()));
-        Ok(Self { rough_steps, request, options, grid, thresholds, index, points, cells, length, pins, outline })
+        Ok(Self { request, options, grid, thresholds, index, points, cells, length, rough_steps, pins, outline })
     }
 
     /// The last pose.
@@ -82,6 +82,7 @@ impl<'a> Plan<'a> {
 }
 
 #[inline(never)]
+#[expect(clippy::needless_bitwise_bool, reason = "with no branch the loop is vectorised")]
 fn rough_steps(index: &Index, cells: &[IVec2]) -> Vec<usize> {
     let is_long = |(from, to): (&IVec2, &IVec2)| ((to.x - from.x + 1) as u32 > 2) | ((to.y - from.y + 1) as u32 > 2);
     // Most plans have none, which two plain loops show more quickly than the search for them.

@@ -102,7 +102,8 @@ fn near_miss(plan: &Plan, end: usize) -> Option<(usize, Fault)> {
 /// Whether a cell is occupied, and is not part of the dock at either end, which a robot must leave and reach.
 pub fn needs_min_clearance(plan: &Plan, cell: IVec2) -> bool {
     let is_beside = |dock| Block::cell(cell).distance_to(dock) < plan.in_cells(plan.options.min_clearance) - SLACK;
-    plan.is_occupied(cell) && !is_beside(plan.points[0]) && !is_beside(plan.points[plan.goal()])
+    let start = plan.request.dock.map_or(plan.points[0], |dock| plan.grid.placement().to_cells(dock));
+    plan.is_occupied(cell) && !is_beside(start) && !is_beside(plan.points[plan.goal()])
 }
 
 fn refusal(plan: &Plan, pose: usize, fault: &Fault) -> Error {

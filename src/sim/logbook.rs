@@ -79,7 +79,7 @@ impl Logbook {
         self.seconds += if self.goal.is_some() { TIME_STEP } else { 0.0 };
         let trip = &mut self.current;
         trip.metres += before.position.distance(after.position);
-        if after.velocity.speed != 0.0 {
+        if after.velocity.speed.abs() > 0.0 {
             let turns = usize::from(std::mem::take(&mut self.turned_on_the_spot) > LEAST_TURN);
             (trip.turns, self.turns_on_the_spot) = (trip.turns + turns, self.turns_on_the_spot + turns);
         } else {

@@ -29,7 +29,8 @@ impl Backlog {
 
     pub fn push(&mut self, event: Event, arrival: Arrival) {
         let same_kind = |(other, _): &(Event, Arrival)| std::mem::discriminant(other) == std::mem::discriminant(&event);
-        let is_superseded = |other: &(Event, Arrival)| precedes(stamp(&other.0), stamp(&event));
+        let is_superseded =
+            |other: &(Event, Arrival)| precedes(stamp(&other.0), stamp(&event)) && (stops(&event) || !stops(&other.0));
         let mut place = self.events.len();
         match &event {
             Event::Map(..) | Event::Plan(_) | Event::RobotFrame(_) => {
@@ -80,6 +81,11 @@ fn stamp(event: &Event) -> Stamp {
         Event::Plan(task) => task.plan.header.stamp,
         Event::Transforms(_) | Event::RobotFrame(_) => (0, 0),
     }
+}
+
+/// Whether it is a plan that stops the robot. It must do so even if a sound plan follows, since that takes time.
+fn stops(event: &Event) -> bool {
+    matches!(event, Event::Plan(task) if task.plan.fault.is_some())
 }
 
 /// Whether an event that came first also takes effect first.

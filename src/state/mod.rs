@@ -169,7 +169,7 @@ impl State {
                 let message = "the map has changed under the route, and no other was made in time. Plan again";
                 return self.withdraw(Error::new(Status::Blocked, message));
             }
-            Phase::Standing if has_changed || is_newly_lost => return self.check_standing(now),
+            Phase::Standing | Phase::InDoubt { .. } if has_changed || is_newly_lost => return self.check_standing(now),
             Phase::AwaitingMap if has_changed => self.queue.add(answer.task.clone(), Purpose::Retry),
             Phase::Refused { since } if has_changed && now - since <= RETRY_WINDOW => {
                 self.queue.add(answer.task.clone(), Purpose::Retry);
@@ -183,6 +183,7 @@ impl State {
         let (robot, current) = (self.follow_robot(now), self.current.as_mut()?);
         match standing::check(&current.answer, &self.world, robot) {
             Finding::Refused(error) => self.withdraw(error),
+            Finding::Remake(_) if matches!(current.phase, Phase::InDoubt { .. }) => None,
             Finding::Remake(task) => {
                 current.phase = Phase::InDoubt { since: now };
                 self.queue.add(task, Purpose::Remake);

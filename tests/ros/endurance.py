@@ -182,7 +182,11 @@ def main():
     with own_domain(), tempfile.NamedTemporaryFile() as log:
         arguments = vars(parser.parse_args())
         load = overload(FilePath(log.name), side=4000, poses=100_000, seconds=10)
-        print("overloaded: withdrawn in {withdrawal:.2f} s, cancelled in {cancel:.2f} s, {megabytes:.0f} MB".format(**load))
+        print(
+            "overloaded: withdrawn in {withdrawal:.2f} s, cancelled in {cancel:.2f} s, {megabytes:.0f} MB".format(
+                **load
+            )
+        )
         assert max(load["withdrawal"], load["cancel"]) < 1 and load["megabytes"] < 500
         figures = endure(FilePath(log.name), **arguments, rest=20)
 

@@ -163,13 +163,17 @@ def test_a_rounded_route_through_a_via_point_is_the_same_on_every_topic_in_the_p
     robot = connect()
     routes, dense = robot.listen(Route, "shortcut/route"), robot.listen(Path, "waypoints_dense")
     arrays = robot.listen(MarkerArray, "shortcut/markers")
-    robot.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(transform("map", "odom", 9.0, 0.0, math.pi / 2))
+    robot.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
+        transform("map", "odom", 9.0, 0.0, math.pi / 2)
+    )
     robot.maps.publish(grid(["." * 100] * 100, 0.1))
     via, corners = robot.publisher(PoseArray, "via_points"), [(1, 1), (5, 6), (9, 1)]
     via.publish(PoseArray(poses=[one.pose for one in path([(0, 9), (5, 6.2)]).poses]))
     robot.spin_for(0.5)
     report, waypoints = robot.ask(plan := path(corners, frame="odom"))
-    robot.until(lambda: routes and dense and arrays and routes[-1].pieces and dense[-1].poses and len(arrays[-1].markers) > 2)
+    robot.until(
+        lambda: routes and dense and arrays and routes[-1].pieces and dense[-1].poses and len(arrays[-1].markers) > 2
+    )
 
     route = routes[-1]
     assert (route.header, route.sharp_turns) == (plan.header, 0) and "skipped via point 0" in report.message

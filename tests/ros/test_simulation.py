@@ -114,4 +114,7 @@ def test_rviz_gets_nothing_that_needs_a_transform_and_no_path_of_the_route(start
     assert {marker.header.frame_id for arrays in heard for marker in arrays[-1].markers} == {"map"}
     config = yaml.safe_load(FilePath(installed("share/lawnpath/launch/lawnpath.rviz")).read_text())
     paths = [one["Topic"] for one in config["Visualization Manager"]["Displays"] if one["Class"].endswith("/Path")]
-    assert {(one["Value"], one["Durability Policy"]) for one in paths} == {("plan", "Volatile"), ("plan", "Transient Local")}
+    assert {(one["Value"], one["Durability Policy"]) for one in paths} == {
+        ("plan", "Volatile"),
+        ("plan", "Transient Local"),
+    }

@@ -48,7 +48,7 @@ pub fn transit(seed: u64, bends: usize, widths: (f64, f64), planners_clearance: 
 
 pub fn mower(clearance: f64, turning_radius: f64) -> Options {
     with(|options| {
-        (options.clearance, options.turning_radius, options.footprint) = (clearance, turning_radius, BODY.into())
+        (options.clearance, options.turning_radius, options.footprint) = (clearance, turning_radius, BODY.into());
     })
 }
 

@@ -211,3 +211,12 @@ fn a_change_that_was_not_reviewed_is_checked_with_the_next_however_trivial() {
     rig.handle(patch(0, 2, 2, 100));
     assert_eq!(rig.link("a", "b", DAffine3::IDENTITY), refusal(Status::Blocked));
 }
+
+#[test]
+fn a_route_that_waits_for_its_replacement_is_still_withdrawn_at_once() {
+    let mut rig = Rig::standing();
+    for (y, expected) in [(0, None), (2, refusal(Status::Blocked))] {
+        rig.handle(patch(0, 2, y, 100));
+        assert_eq!(summary(rig.state.review(rig.now)), expected);
+    }
+}

@@ -147,3 +147,16 @@ fn a_flood_of_frames_is_bounded_and_spares_those_in_use() {
     assert_eq!(rig.plan("odom", &ARCH), route(&[0, 8]));
     assert_eq!(rig.plan("1", &ARCH), refusal(Status::NoTransform));
 }
+
+#[test]
+fn a_cancel_is_not_superseded_by_the_plan_after_it() {
+    let (rig, mut backlog) = (Rig::new(), Backlog::default());
+    for positions in [&ARCH[..], &[], &ARCH, &ARCH[1..]] {
+        backlog.push(Event::Plan(rig.task(plan("map", 0, positions))), rig.live());
+    }
+    let poses = backlog
+        .take()
+        .into_iter()
+        .filter_map(|(event, _)| if let Event::Plan(task) = event { Some(task.plan.positions.len()) } else { None });
+    assert!(poses.eq([0, 8]));
+}

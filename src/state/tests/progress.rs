@@ -50,9 +50,9 @@ fn progress_never_goes_back_nor_jumps_to_a_part_that_lies_nearby() {
     let stripes: Vec<_> = (0..8)
         .flat_map(|n| [n % 2, 1 - n % 2].map(|end| (1.0 + 4.0 * f64::from(end), 1.0 + 0.16 * f64::from(n))))
         .collect();
-    let ring = vec![(2.0, 2.0), (6.0, 2.0), (6.0, 2.3), (2.0, 2.3), (2.0, 2.0)];
+    let lap = vec![(2.0, 2.0), (6.0, 2.0), (6.0, 2.3), (2.0, 2.3), (2.0, 2.0)];
     let out_and_back = vec![(2.0, 2.0), (7.0, 2.0), (2.0, 2.0)];
-    for (seed, corners) in (0..30).zip([stripes, ring, out_and_back].iter().cycle()) {
+    for (seed, corners) in (0..30).zip([stripes, lap, out_and_back].iter().cycle()) {
         let (mut rig, mut random) =
             (following(corners, Options { max_deviation: 0.02, ..Options::default() }), Rand32::new(seed));
         // The sum of twelve is close to normal, with a standard deviation of 1.
@@ -109,4 +109,22 @@ fn a_route_that_is_made_again_starts_where_the_robot_is_and_as_it_faces() {
         );
         assert!(answer.dense().iter().all(|pose| pose.0.truncate().distance(DVec2::new(6.05, 1.05)) > 0.34));
     }
+}
+
+#[test]
+fn a_map_that_leaves_the_start_behind_does_not_stop_the_robot() {
+    let mut rig = following(&[(1.0, 5.0), (9.0, 5.0)], Options::default());
+    rig.be_at(DVec2::new(5.0, 5.0), 0.0);
+    for (left, expected) in [(3.0, Status::Ok), (-2.0, Status::OffMap)] {
+        let grid = Grid::new(100, 100, vec![0; 10_000]).unwrap().placed(0.1, (left, 0.0), 0.0).unwrap();
+        assert_eq!(rig.send(Event::Map((0, 0), Ok(Map::of("map", grid)))).unwrap().0, expected);
+    }
+}
+
+#[test]
+fn the_dock_does_not_move_with_the_robot() {
+    let mut rig =
+        following(&[(1.0, 5.0), (9.0, 5.0)], Options { clearance: 0.4, min_clearance: 0.4, ..Options::default() });
+    rig.be_at(DVec2::new(5.0, 5.0), 0.0);
+    assert_eq!(summary(rig.person_at(5.0, 5.45).pop()), refusal(Status::Blocked));
 }

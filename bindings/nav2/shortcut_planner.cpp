@@ -1,4 +1,5 @@
 // lawnpath::ShortcutPlanner asks another planner for a plan, and lawnpath for a route. It only converts between them.
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -64,6 +65,16 @@ double yaw_of(const PoseStamped &stamped) {
                     turn.w * turn.w + turn.x * turn.x - turn.y * turn.y - turn.z * turn.z);
 }
 
+// getUseRadius() stays true when a polygon arrives later, on the costmap's topic or as a parameter.
+bool is_round(nav2_costmap_2d::Costmap2DROS &costmap) {
+  const auto corners = costmap.getUnpaddedRobotFootprint();
+  const auto is_on_circle = [&corners](const auto &corner) {
+    return std::abs(std::hypot(corner.x, corner.y) - std::hypot(corners[0].x, corners[0].y)) < 1e-6;
+  };
+  return costmap.getUseRadius() && corners.size() == nav2_costmap_2d::makeFootprintFromRadius(1).size() &&
+         std::all_of(corners.begin(), corners.end(), is_on_circle);
+}
+
 // An exception must not unwind through Rust, so one counts as a cancel.
 bool ask(void *checker) noexcept {
   try {
@@ -109,7 +120,6 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
   void configure(const rclcpp_lifecycle::LifecycleNode::WeakPtr &parent, std::string name,
                  std::shared_ptr<tf2_ros::Buffer> tf, std::shared_ptr<nav2_costmap_2d::Costmap2DROS> costmap) override {
     const auto node = parent.lock();
-    node_ = parent;
     logger_ = node->get_logger().get_child("lawnpath");
     clock_ = node->get_clock();
     costmap_ = costmap;
@@ -125,6 +135,7 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
     // It goes first, so that a parameter which both have, such as allow_unknown, keeps the planner's default.
     primary_->configure(parent, name, tf, costmap);
 
+    Values initial;
     LawnpathParameter parameter;
     for (size_t number = 0; lawnpath_parameter(number, &parameter); ++number) {
       rcl_interfaces::msg::ParameterDescriptor descriptor;
@@ -132,17 +143,20 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
       // So that `clearance: 1` is a metre, and not an error.
       descriptor.dynamic_typing = true;
       declare(*node, parameter.name, default_of(parameter), descriptor);
-      names_.emplace_back(parameter.name);
+      initial[parameter.name] = text_of(node->get_parameter(prefix_ + parameter.name));
     }
-    throw_if_refused(*check(values()));
+    throw_if_refused(*check(initial));
+    store(initial);
     checker_ = node->add_on_set_parameters_callback([this](const auto &changes) { return judge(changes); });
+    // This one runs only for changes that every callback has accepted.
+    keeper_ = node->add_post_set_parameters_callback([this](const auto &changes) { store(values(changes)); });
   }
 
   void cleanup() override {
     checker_.reset();
+    keeper_.reset();
     primary_->cleanup();
     primary_.reset();
-    names_.clear();
   }
 
   void activate() override { primary_->activate(); }
@@ -174,7 +188,7 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
     request.costmap.costs = costs.data();
     request.costmap.footprint = corners.data();
     request.costmap.corner_count = corners.size();
-    request.costmap.is_round = costmap_->getUseRadius();
+    request.costmap.is_round = is_round(*costmap_);
     request.plan = poses.data();
     request.pose_count = poses.size();
     request.start_yaw = yaw_of(start);
@@ -195,22 +209,26 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
     if (!node.has_parameter(prefix_ + name)) node.declare_parameter(prefix_ + name, value, descriptor);
   }
 
-  // The node holds the values, so a change that any callback refuses never takes effect.
-  Values values() const {
-    const auto node = node_.lock();
-    Values current;
-    for (const auto &name : names_) current[name] = text_of(node->get_parameter(prefix_ + name));
-    return current;
-  }
-
-  rcl_interfaces::msg::SetParametersResult judge(const std::vector<rclcpp::Parameter> &changes) const {
-    auto changed = values();
+  // A plan must never ask the node for a parameter. The planner server holds a lock while it plans, and a change of
+  // parameters waits for that lock while it holds the node's, so the two would wait for ever.
+  Values values(const std::vector<rclcpp::Parameter> &changes = {}) const {
+    const std::lock_guard lock(values_mutex_);
+    auto changed = values_;
     for (auto &[name, value] : changed) {
       for (const auto &change : changes) {
         if (change.get_name() == prefix_ + name) value = text_of(change);
       }
     }
-    const auto answer = check(changed);
+    return changed;
+  }
+
+  void store(const Values &accepted) {
+    const std::lock_guard lock(values_mutex_);
+    values_ = accepted;
+  }
+
+  rcl_interfaces::msg::SetParametersResult judge(const std::vector<rclcpp::Parameter> &changes) const {
+    const auto answer = check(values(changes));
     rcl_interfaces::msg::SetParametersResult result;
     result.successful = answer->status == LAWNPATH_STATUS_OK;
     result.reason = answer->message;
@@ -220,13 +238,14 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
   // The loader must outlive what it has loaded.
   pluginlib::ClassLoader<nav2_core::GlobalPlanner> loader_{"nav2_core", "nav2_core::GlobalPlanner"};
   nav2_core::GlobalPlanner::Ptr primary_;
-  rclcpp_lifecycle::LifecycleNode::WeakPtr node_;
   rclcpp::Logger logger_ = rclcpp::get_logger("lawnpath");
   rclcpp::Clock::SharedPtr clock_;
   std::shared_ptr<nav2_costmap_2d::Costmap2DROS> costmap_;
   std::string prefix_;
-  std::vector<std::string> names_;
+  mutable std::mutex values_mutex_;
+  Values values_;
   rclcpp::node_interfaces::OnSetParametersCallbackHandle::SharedPtr checker_;
+  rclcpp::node_interfaces::PostSetParametersCallbackHandle::SharedPtr keeper_;
 };
 
 }  // namespace lawnpath

@@ -22,19 +22,24 @@ ARGUMENTS = {
 }
 
 
-def our_parameters(file: str) -> dict[str, object] | None:
+def sections(tree: object, name: str = "") -> list[tuple[str, dict[str, object]]]:
+    """The sections of a parameter file, each with the last part of its node's name."""
+    branches = tree.items() if isinstance(tree, dict) else []
+    return [
+        found
+        for key, branch in branches
+        for found in ([(name, branch)] if key == "ros__parameters" else sections(branch, str(key).split("/")[-1]))
+    ]
+
+
+def our_parameters(file: str, may_be_nav2s: bool = False) -> dict[str, object] | None:
     """What a file sets for the node, or None if it has no section that could be the node's."""
-
-    def sections(tree: object, name: str) -> list[tuple[str, dict[str, object]]]:
-        branches = tree.items() if isinstance(tree, dict) else []
-        return [
-            found
-            for key, branch in branches
-            for found in ([(name, branch)] if key == "ros__parameters" else sections(branch, str(key)))
-        ]
-
-    every = sections(yaml.safe_load(Path(file).expanduser().read_text()), "")
-    ours = [section for name, section in every if name.split("/")[-1] in ("shortcut", "**", "*")]
+    every = sections(yaml.safe_load(Path(file).expanduser().read_text()))
+    named = {name for name, _ in every} - {"**", "*"}
+    # A wildcard in a file that names only other nodes is meant for them.
+    if may_be_nav2s and named and "shortcut" not in named:
+        return None
+    ours = [section for name, section in every if name in ("shortcut", "**", "*")]
     merged = {name: value for section in ours for name, value in section.items() if name != "use_sim_time"}
     return merged or None
 
@@ -42,8 +47,8 @@ def our_parameters(file: str) -> dict[str, object] | None:
 def node(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
     file, inherited, notes = given["lawnpath_params_file"], given["params_file"], []
-    if not file and inherited and our_parameters(inherited) is None:
-        notes.append(LogInfo(msg=f"{inherited} has nothing for the shortcut node, so it uses nav2.yaml"))
+    if not file and inherited and our_parameters(inherited, may_be_nav2s=True) is None:
+        notes.append(LogInfo(msg=f"{inherited} has no section for the shortcut node, so it uses nav2.yaml"))
         inherited = ""
     file = file or inherited or str(HERE / "nav2.yaml")
     # A parameter file that says nothing of it must not bring back the published costmap, which is older.

@@ -128,10 +128,11 @@ fn alignments<'a>(request: &Request<'a>) -> impl Iterator<Item = (usize, f64)> +
 impl Request<'_> {
     /// Whether the headings are those of a car that reverses somewhere, though `reversing` is off.
     pub(crate) fn seems_to_reverse(&self) -> bool {
-        let before_goal = &self.headings[..self.headings.len().saturating_sub(1)];
+        // A planner without headings still gives the robot's at the start, and the goal's at the end.
+        let between_ends = self.headings.get(1..self.headings.len().saturating_sub(1)).unwrap_or_default();
         let mut steps = alignments(self).map(|step| step.1);
         !self.options.reversing
-            && before_goal.windows(2).any(|pair| (pair[0] - pair[1]).abs() > 1e-6)
+            && between_ends.windows(2).any(|pair| (pair[0] - pair[1]).abs() > 1e-6)
             && steps.clone().all(|alignment| alignment.abs() >= FRAC_1_SQRT_2 - 1e-9)
             && steps.any(|alignment| alignment < 0.0)
     }

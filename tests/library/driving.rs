@@ -112,9 +112,12 @@ fn a_short_reverse_is_kept_exactly() {
 #[test]
 fn headings_that_show_a_reverse_get_a_warning_and_headings_of_zero_do_not() {
     let (plan, options) = ([(2.0, 2.0), (3.0, 2.0), (2.0, 1.9), (1.0, 1.5)], Options::default());
-    for (headings, warns) in
-        [([0.0, 0.1, 0.4, 0.4], true), ([0.0, 0.0, 0.0, 2.0], false), ([0.0, 1.5, 0.4, 0.0], false)]
-    {
+    for (headings, warns) in [
+        ([0.0, 0.1, 0.4, 0.4], true),
+        ([0.2, 0.0, 0.0, 2.0], false),
+        ([0.0, 0.0, 0.0, 2.0], false),
+        ([0.0, 1.5, 0.4, 0.0], false),
+    ] {
         let mut request = Request::new(&plan, &options);
         request.headings = &headings;
         assert_eq!(

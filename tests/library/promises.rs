@@ -14,7 +14,7 @@ use crate::support::{data, garden, random::Random};
 /// A case of [`Random::case`] that asks for a moved route, with headings.
 fn moved_case(seed: u64) -> (Grid, Vec<Point>, Vec<f64>, Options) {
     let mut random = Random::new(seed);
-    let (grid, plan, mut options) = random.case(if seed % 10 == 0 { 70 } else { 30 }, 90);
+    let (grid, plan, mut options) = random.case(if seed.is_multiple_of(10) { 70 } else { 30 }, 90);
     let size = grid.resolution();
     options.move_waypoints = true;
     options.turning_radius = random.pick(&[0.0, 0.5, 2.0, 2.0, 5.0]) * size;

@@ -87,9 +87,7 @@ def test_what_piles_up_while_the_node_is_paused_takes_effect_in_the_order_of_its
 
 
 @pytest.mark.parametrize("old_is_found_late", [False, True])
-def test_a_restarted_node_does_not_revive_a_plan_that_another_cancelled(
-    start, stack, client, old_is_found_late
-):
+def test_a_restarted_node_does_not_revive_a_plan_that_another_cancelled(start, stack, client, old_is_found_late):
     old, cancel, operator = path(ARCH), path([]), stack.enter_context(Client())
     client.node.create_publisher(OccupancyGrid, "map", LATCHED).publish(grid(OPEN))
     operator.node.create_publisher(Path, "plan", LATCHED).publish(cancel)

@@ -1,9 +1,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::logbook::Logbook;
+use super::logbook::{Logbook, Trip};
 use super::mower::{ACCELERATION, TOP_SPEED};
 use super::*;
+use crate::map::Placement;
 use crate::request::Options;
 use crate::state::{Arrival, Event, Header, Map, PlanMessage, Publication, State, Task};
 
@@ -83,6 +84,12 @@ fn shipped_options(chassis: Chassis) -> Options {
     serde_json::from_value(parameters.into()).unwrap()
 }
 
+fn farthest_from_route(trip: &Trip) -> f64 {
+    let curves: Vec<_> = trip.pieces.iter().map(|piece| piece.stroke(&Placement::UNIT).curve).collect();
+    let distance = |&point| curves.iter().map(|curve| curve.distance_to(point)).fold(f64::INFINITY, f64::min);
+    trip.track.iter().map(distance).fold(0.0, f64::max)
+}
+
 #[test]
 fn with_the_shipped_parameters_both_mowers_tour_200_lawns_without_contact() {
     let options = Options { time_budget: 0.0, ..shipped_options(Chassis::Disc) };
@@ -97,6 +104,10 @@ fn with_the_shipped_parameters_both_mowers_tour_200_lawns_without_contact() {
         let with_body = tour(seed, Chassis::Rectangle, &shipped_options(Chassis::Rectangle));
         assert_eq!((with_body.goals_reached, with_body.goals_missed, with_body.contacts), (TRIPS, 0, 0), "seed {seed}");
         assert!(with_body.trips[0].pieces[0].length < -0.6, "seed {seed}: it did not back out of its dock");
+        for trip in with_body.trips.iter().filter(|trip| trip.new_beds.is_empty()) {
+            let astray = farthest_from_route(trip);
+            assert!(astray < 0.03, "seed {seed}: trip {} went {astray} m off its route", trip.number);
+        }
         for (turns, log) in turns.iter_mut().zip([log, with_body]) {
             *turns += log.turns_on_the_spot - log.trips[3].turns;
         }

@@ -58,7 +58,8 @@ impl Tracker {
             .get(1)
             .filter(|next| !must_stop(&stroke, next))
             .map_or(curvature(&curve), |next| curvature(&next.curve));
-        let lead = speed * speed * (next - curvature(&curve)).abs() / TURN_ACCELERATION / 2.0;
+        // By then the mower has slowed, so the jump is no more than `RATE_JUMP`.
+        let lead = speed * (speed * (next - curvature(&curve)).abs()).min(RATE_JUMP) / TURN_ACCELERATION / 2.0;
         let to_the_left = curve.at(fraction).locate(mower.position).y;
         let wanted = if left < lead { next } else { curvature(&curve) } + GAINS.1 * off_course
             - (GAINS.0 * to_the_left).clamp(-4.0, 4.0);

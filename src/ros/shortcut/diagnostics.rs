@@ -140,8 +140,8 @@ impl Diagnostics {
             (None, Some(last)) => (DiagnosticStatus::WARN as u8, last.message.clone()),
         };
         let overflow = counts.overflow.filter(|(_, when)| when.elapsed() < OVERFLOW_SHOWN_FOR).map(|(what, _)| what);
-        let lost = "the transform of robot_frame is missing or stale, so the whole route is checked";
-        let troubles: Vec<_> = overflow.into_iter().chain(counts.has_lost_the_robot.then_some(lost)).collect();
+        let no_transform = "the transform of robot_frame is missing or stale, so the whole route is checked";
+        let troubles: Vec<_> = overflow.into_iter().chain(counts.has_lost_the_robot.then_some(no_transform)).collect();
         let level = if troubles.is_empty() { level } else { level.max(DiagnosticStatus::WARN as u8) };
         let message = [&troubles[..], &[&message]].concat().join("; ");
         let seconds = |time: Option<f64>| time.map(|time| format!("{time:.6}"));

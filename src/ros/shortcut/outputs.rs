@@ -30,7 +30,7 @@ pub struct Outputs {
 
 enum Latched {
     NoRoute,
-    Route(Answer),
+    Route(Box<Answer>),
     /// Nothing more may go out.
     Closed,
 }
@@ -54,7 +54,8 @@ impl Outputs {
             return;
         }
         if let Publication::Everything(answer) = publication {
-            self.latched = if answer.outcome.is_ok() { Latched::Route(answer.clone()) } else { Latched::NoRoute };
+            self.latched =
+                if answer.outcome.is_ok() { Latched::Route(Box::new(answer.clone())) } else { Latched::NoRoute };
         }
         self.send_all(publication, map);
     }
@@ -63,7 +64,7 @@ impl Outputs {
     pub fn close(&mut self) {
         if let Latched::Route(answer) = std::mem::replace(&mut self.latched, Latched::Closed) {
             let outcome = Err(Error::new(Status::EmptyPlan, "the node is shutting down, so its route is withdrawn"));
-            self.send_all(&Publication::Everything(Answer { outcome, ..answer }), None);
+            self.send_all(&Publication::Everything(Answer { outcome, ..*answer }), None);
             std::thread::sleep(FAREWELL);
         }
     }

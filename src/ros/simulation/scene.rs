@@ -40,14 +40,14 @@ pub fn lawn(lawn: &Lawn) -> MarkerArray {
     let (map, log) = (lawn.garden.map(), &lawn.logbook);
     let (size, yaw) = (map.size().as_dvec2() * map.resolution(), map.placement().heading.to_angle());
     let (low, high) = bounds(map);
-    let (centre, side) = (low.midpoint(high), (high - low).max_element());
+    let (centre, extent) = (low.midpoint(high), (high - low).max_element());
     let figures = log.trips.back().map_or_else(|| "on the first trip".to_owned(), ToString::to_string);
     let text = format!(
         "{figures}; {} contacts in all\n2D Goal Pose sends the mower somewhere. Publish Point drops a bed.",
         log.contacts
     );
-    let above = DVec2::new(centre.x, high.y + CAPTION / 2.0 * side);
-    let letters = DVec3::new(0.4, 0.0, 1.0) * LETTERS * side;
+    let above = DVec2::new(centre.x, high.y + CAPTION / 2.0 * extent);
+    let letters = DVec3::new(0.4, 0.0, 1.0) * LETTERS * extent;
     let markers = vec![
         part("grass", Marker::CUBE as i32, size.extend(0.002), GRASS, (centre, -0.01), yaw),
         Marker { text, ..part("caption", Marker::TEXT_VIEW_FACING as i32, letters, WHITE, (above, 0.5), 0.0) },

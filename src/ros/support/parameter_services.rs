@@ -88,7 +88,9 @@ impl ParameterServices {
                 has_progressed |= result.successful;
             }
         }
-        results.iter().for_each(|result| warn_of_refusal(node, result));
+        for result in &results {
+            warn_of_refusal(node, result);
+        }
         results
     }
 

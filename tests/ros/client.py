@@ -22,6 +22,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LATCHED_QUEUE = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # Only a failing test waits this long.
 PATIENCE = 30
+CALL_AGAIN_AFTER = 5
 
 OPEN = ["....."] * 3
 ARCH = [(0.5, 0.5), (0.5, 1.5), (0.5, 2.5), (1.5, 2.5), (2.5, 2.5), (3.5, 2.5), (4.5, 2.5), (4.5, 1.5), (4.5, 0.5)]
@@ -117,7 +118,15 @@ class Client:
     def call(self, kind, name, **fields):
         service = self.node.create_client(kind, name)
         self.until(service.service_is_ready)
-        response = self.finish(service.call_async(kind.Request(**fields)))
+        # DDS loses a call that is made before the server has discovered the client, so an unanswered one is made again.
+        calls, started = [], time.monotonic()
+
+        def answered():
+            if time.monotonic() - started >= CALL_AGAIN_AFTER * len(calls):
+                calls.append(service.call_async(kind.Request(**fields)))
+            return next((call for call in calls if call.done()), None)
+
+        response = self.until(answered).result()
         self.node.destroy_client(service)
         return response
 

@@ -108,7 +108,7 @@ def test_rosout_obeys_the_logging_flags(start, connect, log, flags, levels):
 
 
 def test_a_flood_of_large_messages_ends_with_the_route_withdrawn(stack, log):
-    assert overload(log, side=500, poses=5000, seconds=1)["megabytes"] < 200
+    assert overload(log, side=2500, poses=100_000, seconds=3)["megabytes"] < 400
 
 
 def test_a_short_season(stack, log):

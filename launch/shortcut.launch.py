@@ -84,9 +84,17 @@ def nodes(context: LaunchContext) -> list[Action]:
         remappings += [("/tf", "tf"), ("/tf_static", "tf_static")]
     placement = {"namespace": given["namespace"] or None, "remappings": remappings}
 
-    def ours(executable: str, name: str, has_body: bool, **settings: object) -> Node:
+    route: dict[str, object] = {"turning_radius": float(given["turning_radius"])} if given["turning_radius"] else {}
+    if given["footprint"]:
+        # Otherwise it would be read as a list of lists, which no parameter can be.
+        route["footprint"] = ParameterValue(given["footprint"], value_type=str)
+    if given["costmap_service"]:
+        route["costmap_service"] = given["costmap_service"]
+    # The simulated mower's own settings go between the file and the arguments.
+    files = [params_file, str(HERE / "mower.yaml")] if is_true("sim") and route.get("turning_radius") else [params_file]
+
+    def ours(executable: str, name: str, **settings: object) -> Node:
         overrides = {**clock, **settings}
-        files = [params_file, str(HERE / "mower.yaml")] if has_body else [params_file]
         return Node(
             package="lawnpath",
             executable=executable,
@@ -97,22 +105,12 @@ def nodes(context: LaunchContext) -> list[Action]:
             **placement,
         )
 
-    body: dict[str, object] = {"turning_radius": float(given["turning_radius"])} if given["turning_radius"] else {}
-    if given["footprint"]:
-        # Otherwise it would be read as a list of lists, which no parameter can be.
-        body["footprint"] = ParameterValue(given["footprint"], value_type=str)
-    route = {name: given[name] for name in ("costmap_service",) if given[name]} | body
-    # The simulated mower's own settings go between the file and the arguments.
-    has_body = is_true("sim") and bool(body.get("turning_radius"))
-    started = [ours("shortcut_node", "shortcut", has_body, **route)]
+    started = [ours("shortcut_node", "shortcut", **route)]
     if is_true("sim"):
         lawn: dict[str, object] = {name: os.path.expanduser(given[name]) for name in ("map", "record") if given[name]}
         lawn |= {name: float(given[name]) for name in ("time_scale", "margin") if given[name]}
         seed = int(given["seed"])
-        started += [
-            ours("lawn_sim", "lawn_sim", has_body, seed=seed, **lawn),
-            ours("grid_planner", "grid_planner", has_body, seed=seed),
-        ]
+        started += [ours("lawn_sim", "lawn_sim", seed=seed, **lawn), ours("grid_planner", "grid_planner", seed=seed)]
     if (is_true("sim") and can_show_rviz()) if given["rviz"] == "auto" else is_true("rviz"):
         config = ["-d", rviz_config(given["map"])]
         parameters = [clock] if clock else []

@@ -38,20 +38,18 @@ def parse_arguments() -> argparse.Namespace:
 def commands(arguments: argparse.Namespace, folder: Path) -> list[list[str]]:
     seed, file = f"seed:={arguments.seed}", arguments.params_file
     lawn = [seed, f"time_scale:={arguments.time_scale}", f"record:={folder}"]
-    route = [f"turning_radius:={arguments.turning_radius}"] if arguments.turning_radius else []
-    footprint = [] if arguments.footprint is None else [arguments.footprint or "[]"]
+    route = {"turning_radius": arguments.turning_radius} if arguments.turning_radius else {}
+    if arguments.footprint is not None:
+        route["footprint"] = arguments.footprint or "[]"
     if shutil.which("ros2"):
-        given = [f"params_file:={file}", *lawn, *route, *(f"footprint:={text}" for text in footprint)]
+        given = [f"params_file:={file}", *lawn, *(f"{name}:={value}" for name, value in route.items())]
         return [["ros2", "launch", "lawnpath", "shortcut.launch.py", "rviz:=false", *given]]
     files = ["--params-file", file]
     if arguments.turning_radius:
         files += ["--params-file", installed("share/lawnpath/launch/mower.yaml")]
-    # A file, so that the footprint stays text and is not read as a list.
-    settings = {"turning_radius": arguments.turning_radius} if route else {}
-    if footprint:
-        settings["footprint"] = footprint[0]
-    if settings:
-        (folder / "flags.yaml").write_text(json.dumps({"/**/shortcut": {"ros__parameters": settings}}))
+    if route:
+        # A file, so that the footprint stays text and is not read as a list.
+        (folder / "flags.yaml").write_text(json.dumps({"/**/shortcut": {"ros__parameters": route}}))
         files += ["--params-file", str(folder / "flags.yaml")]
     return [
         node_command(executable, *files, *(word for setting in settings for word in ("-p", setting)))

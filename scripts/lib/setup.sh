@@ -5,7 +5,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 lib=$root/scripts/lib
 cache=$root/.ros
-# Other compilers and checkers, which only CI needs. They do not depend on the checkout.
+# Other compilers and checkers. They do not depend on the checkout.
 toolchains=${XDG_CACHE_HOME:-$HOME/.cache}/lawnpath
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 

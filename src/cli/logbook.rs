@@ -13,7 +13,7 @@ use crate::formats::geodesy::Frame;
 use crate::formats::text::printable;
 use crate::map::Grid;
 use crate::route::{Report, count};
-use crate::state::{Answer, Pose, yaw_of};
+use crate::state::{Answer, Pose, seconds, yaw_of};
 
 const COLUMNS: [&str; 10] = [
     "stamp",
@@ -93,7 +93,7 @@ impl<'a> Logbook<'a> {
         let dense = self.arguments.poses.dense.then(|| planar(answer.dense()));
         let mut printout =
             shortcut::printout(report, planar(answer.waypoints()), dense, self.arguments.poses.yaw, None);
-        printout.json["stamp"] = json!(f64::from(answer.header.stamp.0) + f64::from(answer.header.stamp.1) / 1e9);
+        printout.json["stamp"] = json!(seconds(answer.header.stamp));
         printout.json["frame"] = json!(answer.header.frame);
         printout
     }
@@ -119,9 +119,8 @@ impl<'a> Logbook<'a> {
 }
 
 fn fields(answer: &Answer, report: &Report) -> [String; 10] {
-    let (seconds, nanoseconds) = answer.header.stamp;
     [
-        format!("{:.3}", f64::from(seconds) + f64::from(nanoseconds) / 1e9),
+        format!("{:.3}", seconds(answer.header.stamp)),
         json!(report.status).as_str().unwrap_or_default().to_owned(),
         report.input_poses.to_string(),
         report.kept.len().to_string(),

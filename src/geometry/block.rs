@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Segment, floor};
+use super::{Segment, bounds, corners_of, floor};
 
 /// A rectangle of whole cells, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl Block {
 
     /// The cells within `margin` of the box round some points, and perhaps a few more.
     pub fn around(points: &[DVec2], margin: f64) -> Self {
-        let (low, high) = points.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let (low, high) = bounds(points.iter().copied());
         let [min, max] = [low - margin - 1e-9, high + margin].map(|at| IVec2::new(floor(at.x), floor(at.y)));
         Self { min, max }
     }
@@ -33,6 +33,11 @@ impl Block {
 
     pub fn contains(self, cell: IVec2) -> bool {
         (cell.cmpge(self.min) & cell.cmple(self.max)).all()
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
     }
 
     pub fn grown(self, cells: i32) -> Self {
@@ -54,8 +59,7 @@ impl Block {
     }
 
     pub fn sides(self) -> [Segment; 4] {
-        let (low, high) = self.corners();
-        let corners = [low, low.with_x(high.x), high, low.with_y(high.y)];
+        let corners = corners_of(self.corners());
         [0, 1, 2, 3].map(|side| Segment { start: corners[side], end: corners[(side + 1) % 4] })
     }
 }

@@ -25,6 +25,19 @@ pub const SLACK: f64 = 1e-3;
 /// A turn of fewer radians than this is none. It is a little more than the rounding of a 32-bit yaw.
 pub const NO_TURN: f64 = 5e-7;
 
+/// No point of a cell is farther than this from its centre.
+pub const HALF_DIAGONAL: f64 = 0.7072;
+
+/// The least and the greatest x and y of some points.
+pub fn bounds(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
+    points.into_iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), at| (low.min(at), high.max(at)))
+}
+
+/// The corners of a box, in order round it.
+pub fn corners_of((low, high): (DVec2, DVec2)) -> [DVec2; 4] {
+    [low, low.with_x(high.x), high, low.with_y(high.y)]
+}
+
 /// The unit vector at an angle. `libm` gives the same bits on every processor, and so the same routes.
 pub fn direction(angle: f64) -> DVec2 {
     let (sine, cosine) = libm::sincos(angle);

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Segment;
+use super::{Segment, bounds};
 
 /// Its corners in order, either way round.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Polygon {
 
     /// The least and the greatest x and y.
     pub fn bounds(&self) -> (DVec2, DVec2) {
-        self.0.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &corner| (low.min(corner), high.max(corner)))
+        bounds(self.0.iter().copied())
     }
 
     /// The distance from the origin to its farthest corner.

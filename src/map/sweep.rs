@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use glam::{DVec2, IVec2};
 
 use super::index::Index;
-use crate::geometry::{Block, Curve, Segment, floor};
+use crate::geometry::{Block, Curve, HALF_DIAGONAL, Segment, floor};
 
 impl Index {
     /// Visits every blocked cell nearer than `radius` to the segment, with its distance, roughly from the
@@ -59,8 +59,7 @@ impl Index {
         let Some(arc) = curve.arc() else { return self.sweep(curve.chord(), radius, visit) };
         curve.split(curve.parts_within(1.0)).try_for_each(|part| {
             self.sweep(part.chord(), radius + part.bulge(), |cell, _| {
-                // No point of a cell is farther than this from its centre.
-                if arc.distance_to(cell.as_dvec2() + 0.5) - 0.7072 >= radius {
+                if arc.distance_to(cell.as_dvec2() + 0.5) - HALF_DIAGONAL >= radius {
                     return Continue(());
                 }
                 let distance = arc.distance_to_block(Block::cell(cell));

@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::Planner;
 use super::search::STEPS;
+use crate::geometry::Block;
 use crate::map::{Cell, to_row_col, to_xy};
 
 /// How many cells may be looked at to measure the width, and how many on each side of a gap are compared.
@@ -95,7 +96,7 @@ impl Planner<'_> {
     fn width_at(&self, cell: Cell, room: f64) -> f64 {
         let (centre, reach) = (to_xy(cell), room as i32 + 4);
         let is_blocked = |at: IVec2| self.grid.value(to_row_col(at)).is_none_or(|value| self.blocking.blocks(value));
-        let offsets = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
+        let offsets = Block::cell(IVec2::ZERO).grown(reach).cells();
         let blocked = offsets.filter(|&offset| is_blocked(centre + offset)).map(|offset| offset.as_dvec2());
         let gap = |offset: DVec2, size: f64| (offset.abs() - size).max(DVec2::ZERO).length();
         let mut blocked: Vec<_> = blocked.collect();

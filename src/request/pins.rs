@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{Request, show};
 use crate::error::{Error, Status};
-use crate::geometry::direction;
+use crate::geometry::{bounds, direction};
 use crate::limits;
 
 /// Metres within which the plan passes a via point.
@@ -81,8 +81,8 @@ impl Pins {
             let message = format!("{count} via points are over the limit of {}", limits::VIA_POINTS);
             return Err(Error::new(Status::InvalidPlan, message));
         }
-        let grow = |(low, high): (DVec2, DVec2), &at: &(f64, f64)| (low.min(at.into()), high.max(at.into()));
-        let boxes: Vec<_> = plan.chunks(BATCH).map(|batch| batch.iter().fold((DVec2::MAX, DVec2::MIN), grow)).collect();
+
+        let boxes: Vec<_> = plan.chunks(BATCH).map(|batch| bounds(batch.iter().map(|&at| at.into()))).collect();
         for (number, &via) in request.via_points.iter().enumerate() {
             let first = self.poses.last().map_or(0, |pin| pin + 1);
             match nearest_on_first_pass(plan, &boxes, first, via.into()) {

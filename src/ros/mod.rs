@@ -19,8 +19,9 @@ pub fn shortcut_node() -> ExitCode {
 #[must_use]
 pub fn lawn_sim() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).collect();
-    let ([_, file], true) = (&words[..], words.first().is_some_and(|word| word == "--view")) else {
-        return support::run::<simulation::LawnSim>();
+    let file = match &words[..] {
+        [flag, file] if flag == "--view" => file,
+        _ => return support::run::<simulation::LawnSim>(),
     };
     // The node will say what is wrong with the file.
     crate::formats::read_map(file).map_or(ExitCode::FAILURE, |map| {

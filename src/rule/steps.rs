@@ -50,7 +50,7 @@ pub fn dips_of(plan: &Plan) -> Dips {
 /// [`check_steps`] for a route that may be moved.
 pub fn check_steps_but_dips(plan: &Plan) -> Result<Dips, Error> {
     let is_shallow = |point: DVec2| {
-        let around = (-1..=1).flat_map(|y| (-1..=1).map(move |x| point.as_ivec2() + IVec2::new(x, y)));
+        let around = Block::cell(point.as_ivec2()).grown(1).cells();
         let mut open = around.filter(|&cell| plan.grid.contains(cell) && !plan.is_occupied(cell));
         open.any(|cell| Block::cell(cell).distance_to(point) < 1.0)
     };

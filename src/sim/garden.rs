@@ -5,7 +5,7 @@ use oorandom::Rand32;
 
 use super::{BODY_RADIUS, Chassis, planner, room};
 use crate::error::{Error, Status};
-use crate::geometry::{Block, Polygon, Segment};
+use crate::geometry::{Block, Polygon, Segment, corners_of};
 use crate::map::{Blocking, FREE, Grid, OCCUPIED, to_row_col};
 use crate::planning::near_blocked;
 
@@ -34,9 +34,7 @@ impl Bed {
     }
 
     fn overlaps(self, outline: &Polygon) -> bool {
-        let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
-            .map(|way| self.centre + self.half_size * DVec2::from(way));
-        let core = Polygon(corners.into());
+        let core = Polygon(corners_of((self.centre - self.half_size, self.centre + self.half_size)).into());
         let is_near = |side: Segment| core.sides().any(|own| own.distance_to_segment(side) < self.rounding);
         outline.contains(self.centre) || core.contains(outline.0[0]) || outline.sides().any(is_near)
     }
@@ -55,7 +53,7 @@ pub struct Garden {
 impl Garden {
     pub fn seeded(seed: u64, chassis: Chassis) -> Result<Self, Error> {
         let is_hedge = |cell: IVec2| cell.min_element() == 0 || (SIZE - cell).min_element() == 1;
-        let cells = (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| IVec2::new(x, y)));
+        let cells = Block::spanning(IVec2::ZERO, SIZE - 1).cells();
         let values = cells.map(|cell| if is_hedge(cell) { OCCUPIED } else { FREE }).collect();
         let ground = Grid::new(SIZE.y as usize, SIZE.x as usize, values)?.placed(RESOLUTION, (0.0, 0.0), 0.0)?;
         let start = ground.placement().to_world(START).into();
@@ -148,6 +146,6 @@ impl Garden {
     fn cells_around(&self, centre: DVec2, reach: DVec2) -> impl Iterator<Item = IVec2> + use<> {
         let low = (centre - reach).as_ivec2().max(IVec2::ZERO);
         let high = (centre + reach).as_ivec2().min(self.map.size() - 1);
-        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+        Block { min: low, max: high }.cells()
     }
 }

@@ -18,7 +18,7 @@ pub use pilot::{Order, Pilot, STRIPE_DEVIATION};
 use glam::DVec2;
 
 use crate::error::Error;
-use crate::geometry::{Polygon, Pose};
+use crate::geometry::{Polygon, Pose, corners_of};
 use crate::map::Grid;
 use crate::planning::{Connectivity, Planner};
 use crate::request::Options;
@@ -50,8 +50,7 @@ impl Chassis {
 
 /// The rectangular mower's outline at a pose.
 pub fn outline(pose: Pose) -> Polygon {
-    let (low, high) = RECTANGLE;
-    Polygon([low, low.with_x(high.x), high, low.with_y(high.y)].map(|corner| pose.place(corner)).into())
+    Polygon(corners_of(RECTANGLE).map(|corner| pose.place(corner)).into())
 }
 
 /// How far plans stay from beds, in metres: the body's radius and two cells.

@@ -59,15 +59,14 @@ fn farthest(course: &Course, guide: &[Spot], from: usize) -> Option<usize> {
     const PATIENCE: usize = 3;
 
     let (last, reaches) = (guide.len() - 1, |to: usize| is_roomy(course, guide[from], guide[to]));
-    let (mut passes, mut fails, mut failures) = (from, Vec::new(), 0);
+    let (mut passes, mut fails) = (from, Vec::new());
     for to in (3..usize::BITS).map(|power| last.min(from + (1 << power))) {
         if reaches(to) {
-            (passes, fails, failures) = (to, Vec::new(), 0);
+            (passes, fails) = (to, Vec::new());
         } else {
             fails.push(to);
-            failures += 1;
         }
-        if to == last || failures == PATIENCE {
+        if to == last || fails.len() == PATIENCE {
             break;
         }
     }

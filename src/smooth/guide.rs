@@ -154,5 +154,5 @@ impl Surroundings<'_> {
 }
 
 fn cells_around(point: DVec2, reach: i32) -> impl Iterator<Item = IVec2> {
-    (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| point.as_ivec2() + IVec2::new(x, y)))
+    Block::cell(point.as_ivec2()).grown(reach).cells()
 }

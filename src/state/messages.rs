@@ -52,7 +52,7 @@ impl Arrival {
 }
 
 pub fn seconds(stamp: Stamp) -> f64 {
-    f64::from(stamp.0) + f64::from(stamp.1) * 1e-9
+    f64::from(stamp.0) + f64::from(stamp.1) / 1e9
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

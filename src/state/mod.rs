@@ -21,9 +21,9 @@ use std::time::{Duration, Instant};
 
 pub use answer::Answer;
 pub use backlog::Backlog;
-#[cfg(feature = "cli")]
-pub use messages::yaw_of;
 pub use messages::{Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints};
+#[cfg(feature = "cli")]
+pub use messages::{seconds, yaw_of};
 
 use crate::error::{Error, Status};
 use crate::route::Progress;
@@ -65,6 +65,12 @@ struct Current {
     phase: Phase,
     answer: Answer,
     progress: Progress,
+}
+
+impl Current {
+    fn is_in_force(&self) -> bool {
+        matches!(self.phase, Phase::Standing | Phase::InDoubt { .. })
+    }
 }
 
 #[derive(Default)]
@@ -126,7 +132,7 @@ impl State {
         }
         self.newest_plan = Newest::new(stamp, arrival);
         // An older plan must not come to life, but a route that stands must still be watched.
-        self.current.take_if(|current| !matches!(current.phase, Phase::Standing | Phase::InDoubt { .. }));
+        self.current.take_if(|current| !current.is_in_force());
         let Some(fault) = task.plan.fault.clone() else {
             self.queue.add(task, Purpose::New);
             return None;
@@ -269,6 +275,6 @@ impl State {
     }
 
     fn in_force(&self) -> Option<&Current> {
-        self.current.as_ref().filter(|current| matches!(current.phase, Phase::Standing | Phase::InDoubt { .. }))
+        self.current.as_ref().filter(|current| current.is_in_force())
     }
 }

@@ -4,6 +4,7 @@ use glam::{DQuat, DVec2, DVec3};
 use r2r::visualization_msgs::msg::{Marker, MarkerArray};
 
 use super::MAP_FRAME;
+use crate::geometry;
 use crate::map::Grid;
 use crate::ros::convert::pose_message;
 use crate::ros::markers::{WHITE, marker};
@@ -63,7 +64,6 @@ pub fn view(map: &Grid) -> (DVec2, DVec2) {
 }
 
 fn bounds(map: &Grid) -> (DVec2, DVec2) {
-    let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
-        .map(|corner| map.placement().to_world(corner * map.size().as_dvec2()).into());
-    crate::geometry::Polygon(corners.into()).bounds()
+    let corners = geometry::corners_of((DVec2::ZERO, map.size().as_dvec2()));
+    geometry::bounds(corners.map(|corner| map.placement().to_world(corner).into()))
 }

@@ -9,11 +9,9 @@ use std::sync::Arc as Shared;
 
 use glam::{DVec2, IVec2};
 
-use crate::geometry::{Arc, Block, Curve, Polygon, Pose, SLACK, Segment, direction};
+use crate::geometry::{Arc, Block, Curve, HALF_DIAGONAL, Polygon, Pose, SLACK, Segment, bounds, direction, sign};
 use crate::map::{Grid, Index, Thresholds};
 
-/// No point of a cell is farther than this from its centre.
-const HALF_DIAGONAL: f64 = 0.7072;
 /// Radians turned in each part of a curve. A box round a short part holds few cells that the body misses.
 const TURN_A_PART: f64 = 0.4;
 
@@ -87,7 +85,7 @@ struct Sweep {
 
 impl Sweep {
     fn new(body: &Body, curve: Curve, is_backwards: bool) -> Self {
-        let facing = |pose: Pose| Pose { heading: if is_backwards { -pose.heading } else { pose.heading }, ..pose };
+        let facing = |pose: Pose| Pose { heading: pose.heading * sign(is_backwards), ..pose };
         let outline = body.at(facing(curve.start));
         let turning = curve.centre().map(|centre| {
             let inner = outline.sides().map(|side| side.distance_squared_to(centre)).fold(f64::INFINITY, f64::min);
@@ -96,7 +94,7 @@ impl Sweep {
         });
         let at_the_end = body.outline.0.iter().map(|&corner| facing(curve.end).place(corner));
         let corners = outline.0.iter().copied().chain(at_the_end).map(|corner| curve.start.locate(corner));
-        let (low, high) = corners.fold((DVec2::MAX, DVec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let (low, high) = bounds(corners);
         let bulge = turning.map_or(0.0, |(_, _, (_, outer))| outer * curve.turn * curve.turn / 8.0);
         Self { curve, outline, turning, bounds: (low - bulge, high + bulge) }
     }

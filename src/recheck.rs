@@ -28,9 +28,10 @@ pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Opt
     if on_the_map.is_some() {
         return Ok(None);
     }
-    let (trail, budget) = (Trail::new(&plan.cells, grid.size()), Budget::unlimited());
+    let budget = Budget::unlimited();
     let (route, Progress { leg: first, fraction, .. }) = (standing.route, standing.progress.unwrap_or_default());
     if !request.options.is_moved() {
+        let trail = Trail::new(&plan.cells, grid.size());
         let rule = Rule::new(&plan, &trail, &budget);
         let mut legs = route.kept.windows(2).enumerate().skip(first);
         let holds =
@@ -40,7 +41,7 @@ pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Opt
 
     let strokes: Vec<_> = route.pieces.iter().map(|piece| standing.carry(*piece).stroke(grid.placement())).collect();
     let ahead = standing.progress.unwrap_or_default().rest_of(route, &strokes);
-    let promises = Promises::unchecked(&plan, &trail, &budget, dips_of(&plan));
+    let promises = Promises::unchecked(&plan, &budget, dips_of(&plan));
     let holds = promises.hold_for(&ahead, &docks_of(&strokes), standing.progress.is_some());
     holds.then(|| Thinned::new(&plan, strokes.into_iter(), route.status)).transpose()
 }

@@ -1,12 +1,13 @@
 //! The cell line between two cells.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::IVec2;
 
 use super::bands::{BANDS, LEVEL, PHASE_BITS, PHASES, SLOPE_BITS};
 use super::index::Index;
 use super::strips::STRIP;
+use super::tiles::{TILE, Tiles};
 use crate::geometry::swapped_if;
 
 /// Bits after the binary point of a slope. No cell of a line of `n` steps moves if its slope is too high by less
@@ -57,6 +58,24 @@ impl CellLine {
 
     pub fn cells(self) -> impl Iterator<Item = IVec2> {
         (0..=self.steps).map(move |step| self.cell(step))
+    }
+
+    /// Runs of steps that together hold every step whose value is not 0.
+    #[inline(always)]
+    pub fn runs_in(self, tiles: &Tiles) -> impl Iterator<Item = Range<i32>> {
+        let place = swapped_if(self.is_steep, self.start).x % TILE;
+        let mut first = if self.sign > 0 { -place } else { place + 1 - TILE };
+        std::iter::from_fn(move || {
+            while first <= self.steps {
+                // A run is one tile long, so it is in two at most.
+                let run = first.max(0)..(first + TILE).min(self.steps + 1);
+                first += TILE;
+                if tiles.is_marked(self.cell(run.start)) || tiles.is_marked(self.cell(run.end - 1)) {
+                    return Some(run);
+                }
+            }
+            None
+        })
     }
 
     /// A cell of the line further into the obstacle that it meets at `step`. An obstacle is usually wider

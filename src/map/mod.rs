@@ -9,8 +9,9 @@ mod strips;
 mod sweep;
 mod text;
 mod thresholds;
+mod tiles;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, IVec2};
 
@@ -18,10 +19,11 @@ pub(crate) use bits::WORD;
 pub(crate) use index::Index;
 pub(crate) use line::{CellLine, FRACTION, RECIPROCALS};
 pub(crate) use placement::Placement;
-pub(crate) use thresholds::{Blocking, Thresholds, from_nav2_cost};
+pub(crate) use thresholds::{Blocking, Thresholds, cost_of, from_nav2_cost};
+use tiles::Tiles;
 
 use crate::error::{Error, Status};
-use crate::geometry::SLACK;
+use crate::geometry::{Block, SLACK};
 use crate::limits;
 
 /// `(row, col)`.
@@ -50,6 +52,7 @@ pub struct Grid {
     values: Vec<i8>,
     placement: Placement,
     index: index::Cache,
+    tiles: OnceLock<Tiles>,
 }
 
 impl Grid {
@@ -64,7 +67,7 @@ impl Grid {
             return Err(invalid(format!("the map is {cols} x {rows} cells, but its data length is {length}")));
         }
         let size = IVec2::new(cols as i32, rows as i32);
-        Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default() })
+        Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default(), tiles: OnceLock::new() })
     }
 
     /// Makes a grid from a Nav2 costmap's own costs, 0 to 255, row by row. They are scaled as Nav2 publishes them.
@@ -112,6 +115,9 @@ impl Grid {
             let start = row * self.cols() + left;
             self.values[start..start + cols].copy_from_slice(line);
             self.index.patch(to_xy((row, left)), line);
+        }
+        if let Some(tiles) = self.tiles.get_mut().filter(|_| !values.is_empty()) {
+            tiles.update(&self.values, self.size, Block { min: to_xy(corner), max: to_xy((top + rows, left + cols)) - 1 });
         }
         Ok(())
     }
@@ -187,23 +193,27 @@ impl Grid {
         (nudged.cmpge(DVec2::ZERO) & nudged.cmplt(self.size.as_dvec2())).all().then(|| nudged.as_ivec2())
     }
 
-    /// [`Self::cell_holding`] of many points, or the first that is off the grid.
-    #[expect(clippy::needless_bitwise_bool, reason = "with no branch the loop is vectorised")]
-    pub(crate) fn cells_holding(&self, points: &[DVec2]) -> Result<Vec<IVec2>, usize> {
-        /// Adding this leaves a number's nearest integer in its lowest bits. A cast would not be vectorised.
-        const SHIFT: f64 = (3_u64 << 51) as f64;
-
-        let floor =
-            |value: f64| ((value + SHIFT).to_bits() as i32).wrapping_sub(i32::from(value + SHIFT - SHIFT > value));
-        let (size, nudged) = (self.size.as_dvec2(), || points.iter().map(|&point| point + SLACK));
-        if nudged().fold(true, |all, at| all & (at.x >= 0.0) & (at.y >= 0.0) & (at.x < size.x) & (at.y < size.y)) {
-            return Ok(nudged().map(|at| IVec2::new(floor(at.x), floor(at.y))).collect());
+    /// The places in a list of the cells that are off the grid, or whose value is not 0.
+    pub(crate) fn marked(&self, cells: &[IVec2]) -> Vec<usize> {
+        let (values, width) = (&self.values[..], self.cols());
+        let is_marked = |cell: &IVec2| {
+            let (x, y) = (cell.x as u32 as usize, cell.y as u32 as usize);
+            x >= width || values.get(y.wrapping_mul(width).wrapping_add(x)) != Some(&0)
+        };
+        let (mut marked, mut done) = (Vec::new(), 0);
+        while let Some(free) = cells[done..].iter().position(is_marked) {
+            marked.push(done + free);
+            done += free + 1;
         }
-        Err(points.iter().position(|&point| self.cell_holding(point).is_none()).unwrap_or(0))
+        marked
     }
 
     pub(crate) fn index(&self, blocking: Blocking) -> Arc<Index> {
         self.index.get(self, blocking)
+    }
+
+    pub(crate) fn tiles(&self) -> &Tiles {
+        self.tiles.get_or_init(|| Tiles::new(&self.values, self.size))
     }
 }
 

@@ -32,6 +32,17 @@ impl Strips {
         *byte = *byte & !(1 << (along % STRIP)) | u8::from(value) << (along % STRIP);
     }
 
+    /// Whether no cell is blocked in some rows of a strip, all of which are on the map.
+    #[inline(always)]
+    pub fn is_clear(&self, strip: i32, mut across: i32, mut rows: i32) -> bool {
+        let mut blocked = 0;
+        while rows > 8 {
+            blocked |= self.window(strip.into(), across.into());
+            (across, rows) = (across + 8, rows - 8);
+        }
+        blocked | self.window(strip.into(), across.into()) << (8 * (8 - rows)) == 0
+    }
+
     /// Bit `8 * row + column` is the cell at `across + row`. Rows beyond the map's edge hold anything.
     #[inline]
     pub fn window(&self, strip: i64, across: i64) -> u64 {

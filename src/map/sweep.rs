@@ -5,7 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use glam::{DVec2, IVec2};
 
 use super::index::Index;
-use crate::geometry::{Block, Curve, HALF_DIAGONAL, Segment, floor};
+use super::strips::STRIP;
+use crate::geometry::{Block, Curve, HALF_DIAGONAL, SLACK, Segment, floor, swapped_if};
 
 impl Index {
     /// Visits every blocked cell nearer than `radius` to the segment, with its distance, roughly from the
@@ -29,24 +30,58 @@ impl Index {
         let shift = if is_level { 0.0 } else { delta[along] / delta[across] };
         let reach = if is_level { f64::INFINITY } else { radius * (1.0 + shift * shift).sqrt() + shift.abs() / 2.0 };
 
-        for count in 0..=last_lane - first_lane {
-            let lane = if delta[across] < 0.0 { last_lane - count } else { first_lane + count };
-            let crossing = segment.start[along] + (f64::from(lane) + 0.5 - segment.start[across]) * shift;
-            let mut cell = IVec2::splat(lane);
-            cell[along] = floor((crossing - reach).max(first_cell.into()));
-            let end = floor((crossing + reach).min(last_cell.into())) + 1;
-            while cell[along] < end {
-                cell[along] += self.free_run(cell, along, end);
-                if cell[along] < end {
-                    let distance = segment.distance_to_block(Block::cell(cell));
-                    if distance < radius {
-                        visit(cell, distance)?;
+        let mut done = 0;
+        for (low, high) in self.suspect_lanes(segment, along, radius) {
+            let (first, last) =
+                if delta[across] < 0.0 { (last_lane - high, last_lane - low) } else { (low - first_lane, high - first_lane) };
+            for count in first.max(done)..=last.min(last_lane - first_lane) {
+                let lane = if delta[across] < 0.0 { last_lane - count } else { first_lane + count };
+                let crossing = segment.start[along] + (f64::from(lane) + 0.5 - segment.start[across]) * shift;
+                let mut cell = IVec2::splat(lane);
+                cell[along] = floor((crossing - reach).max(first_cell.into()));
+                let end = floor((crossing + reach).min(last_cell.into())) + 1;
+                while cell[along] < end {
+                    cell[along] += self.free_run(cell, along, end);
+                    if cell[along] < end {
+                        let distance = segment.distance_to_block(Block::cell(cell));
+                        if distance < radius {
+                            visit(cell, distance)?;
+                        }
+                        cell[along] += 1;
                     }
-                    cell[along] += 1;
                 }
             }
+            done = last + 1;
         }
         Continue(())
+    }
+
+    /// The lowest and highest lane near a segment, in each strip that may have a blocked cell there. The segment runs
+    /// mostly along `axis`, and the strips are in its order.
+    #[inline(always)]
+    fn suspect_lanes(&self, segment: Segment, axis: usize, radius: f64) -> impl Iterator<Item = (i32, i32)> {
+        const WIDTH: f64 = STRIP as f64;
+
+        let [start, end] = [segment.start, segment.end].map(|at| DVec2::new(at[axis], at[1 - axis]));
+        let (strips, size) = (self.strips(axis), swapped_if(axis == 1, self.size));
+        let (slope, sign) = (if end.x == start.x { 0.0 } else { (end.y - start.y) / (end.x - start.x) }, 1_f64.copysign(end.x - start.x));
+        let reach = radius * (1.0 + slope * slope).sqrt() + SLACK;
+        let lanes = (WIDTH * slope.abs() + 2.0 * reach) as i32 + 2;
+        let lowest_at_zero = start.y - start.x * slope + (WIDTH * slope).min(0.0) - reach;
+        let [first, last] = [start.x - sign * radius, end.x + sign * radius].map(|x| floor(x).div_euclid(STRIP));
+        let (sign, mut count) = (sign as i32, 0);
+        std::iter::from_fn(move || {
+            while count <= (last - first) * sign {
+                let strip = first + count * sign;
+                let lowest = floor(lowest_at_zero + f64::from(strip) * (WIDTH * slope));
+                let is_on_the_map = strip >= 0 && strip < size.x / STRIP && lowest >= 0 && lowest <= size.y - lanes;
+                count += 1;
+                if !(is_on_the_map && strips.is_clear(strip, lowest, lanes)) {
+                    return Some((lowest, lowest + lanes - 1));
+                }
+            }
+            None
+        })
     }
 
     /// The same for a curve. A cell may be visited twice.

@@ -39,6 +39,10 @@ impl Blocking {
     }
 }
 
+pub fn cost_of(value: i8) -> i32 {
+    value.max(0).into()
+}
+
 /// One of Nav2's own costs, scaled as Nav2 scales it for an `OccupancyGrid`.
 pub fn from_nav2_cost(cost: u8) -> i8 {
     match cost {

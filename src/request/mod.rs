@@ -5,6 +5,7 @@ mod footprint;
 mod options;
 mod pins;
 mod plan;
+mod poses;
 
 pub(crate) use budget::Budget;
 pub use options::{Options, Strategy};

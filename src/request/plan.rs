@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::poses::{cells_of, length_of, long_steps};
 use super::{Options, Pins, Request};
 use crate::error::{Error, Status};
 use crate::geometry::{Polygon, Segment, direction};
@@ -21,6 +22,8 @@ pub struct Plan<'a> {
     pub points: Vec<DVec2>,
     pub cells: Vec<IVec2>,
     pub length: f64,
+    /// The poses on a cell whose value is not 0.
+    pub marked: Vec<usize>,
     /// The poses whose step begins or ends in a blocked cell, or goes further than to a neighbour. No other step
     /// can run into anything.
     pub rough_steps: Vec<usize>,
@@ -39,18 +42,18 @@ impl<'a> Plan<'a> {
         let (thresholds, placement) = (options.thresholds(), *grid.placement());
         let index = grid.index(thresholds.blocking());
         let points: Vec<_> = positions.iter().map(|&position| placement.to_cells(position)).collect();
-        let cells = grid.cells_holding(&points).map_err(|pose| misplaced(grid, pose, positions[pose]))?;
-        let length = points.windows(2).map(|step| step[0].distance(step[1])).fold(0.0, |sum, step| sum + step);
-        let rough_steps = rough_steps(&index, &cells);
-        if length > limits::PLAN_CELLS {
-            return Err(invalid(format!(
-                "the plan is {length:.0} cells long, over the limit of {}. Send it in parts",
-                limits::PLAN_CELLS
-            )));
+        let (length, cells) = (length_of(&points), cells_of(&points));
+        let marked = grid.marked(&cells);
+        // A plan that starts on the map and is not too long stays within the range of `cells_of`.
+        let is_in_range = length <= limits::PLAN_CELLS && grid.cell_holding(points[0]).is_some();
+        if !(is_in_range && marked.iter().all(|&pose| grid.contains(cells[pose]))) {
+            let stray = points.iter().position(|&point| grid.cell_holding(point).is_none());
+            return Err(stray.map_or_else(|| too_long(length), |pose| misplaced(grid, pose, positions[pose])));
         }
+        let rough_steps = rough_steps(&index, &cells, &marked);
         let pins = Pins::new(request)?;
         let outline = options.outline()?.map(|outline| outline.map(|corner| corner / grid.resolution()));
-        Ok(Self { request, options, grid, thresholds, index, points, cells, length, rough_steps, pins, outline })
+        Ok(Self { request, options, grid, thresholds, index, points, cells, length, marked, rough_steps, pins, outline })
     }
 
     /// The last pose.
@@ -81,18 +84,13 @@ impl<'a> Plan<'a> {
     }
 }
 
-#[inline(never)]
-#[expect(clippy::needless_bitwise_bool, reason = "with no branch the loop is vectorised")]
-fn rough_steps(index: &Index, cells: &[IVec2]) -> Vec<usize> {
-    let is_long = |(from, to): (&IVec2, &IVec2)| ((to.x - from.x + 1) as u32 > 2) | ((to.y - from.y + 1) as u32 > 2);
-    // Most plans have none, which two plain loops show more quickly than the search for them.
-    if !cells.iter().zip(&cells[1..]).fold(false, |any, step| any | is_long(step))
-        && !cells.iter().any(|&cell| index.is_blocked(cell))
-    {
-        return Vec::new();
-    }
-    let is_rough = |from: &IVec2, to: &IVec2| is_long((from, to)) || index.is_blocked(*from) || index.is_blocked(*to);
-    (1..cells.len()).filter(|&pose| is_rough(&cells[pose - 1], &cells[pose])).collect()
+fn rough_steps(index: &Index, cells: &[IVec2], marked: &[usize]) -> Vec<usize> {
+    let blocked = marked.iter().filter(|&&pose| index.is_blocked(cells[pose]));
+    let mut poses = long_steps(cells);
+    poses.extend(blocked.flat_map(|&pose| [pose, pose + 1]).filter(|pose| (1..cells.len()).contains(pose)));
+    poses.sort_unstable();
+    poses.dedup();
+    poses
 }
 
 fn check_headings(request: &Request) -> Result<(), Error> {
@@ -130,6 +128,10 @@ pub fn show((x, y): (f64, f64)) -> String {
         if value.abs() < 1e9 { format!("{}", (value * 1e3).round() / 1e3 + 0.0) } else { format!("{value:e}") }
     };
     format!("(x {}, y {})", number(x), number(y))
+}
+
+fn too_long(length: f64) -> Error {
+    invalid(format!("the plan is {length:.0} cells long, over the limit of {}. Send it in parts", limits::PLAN_CELLS))
 }
 
 fn misplaced(grid: &Grid, pose: usize, position: (f64, f64)) -> Error {

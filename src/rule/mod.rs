@@ -5,11 +5,12 @@
 
 mod cost;
 pub mod moved;
+mod pose_costs;
 mod shape;
 mod sight;
 mod steps;
 
-pub use cost::{Costs, NEAR, cost_of};
+pub use cost::{Costs, NEAR};
 pub use shape::judge_shape;
 pub use sight::{Clearance, clear_cell_line};
 pub use steps::{check_steps, check_steps_but_dips, dips_of};
@@ -51,7 +52,12 @@ impl<'a> Rule<'a> {
         // With a clearance, an allowed leg's cell line may hold blocked cells, and their values are costs too.
         let costs_matter = plan.options.cost_tolerance < 100 && (plan.index.has_costs || has_clearance);
         let clearance = has_clearance.then(|| Clearance::new(plan, trail, budget));
-        Self { plan, clearance, costs: costs_matter.then(|| Costs::new(plan, trail)) }
+        Self { plan, clearance, costs: costs_matter.then(|| Costs::new(plan)) }
+    }
+
+    /// Whether a shortcut needs nothing but a clear cell line.
+    pub fn is_only_sight(&self) -> bool {
+        self.clearance.is_none() && self.costs.is_none() && self.plan.options.max_deviation == 0.0
     }
 
     /// The three tests of the shortcut between two poses: sight, cost and shape. The quickest go first.

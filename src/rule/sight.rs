@@ -31,13 +31,13 @@ pub struct Clearance<'a> {
 
 impl<'a> Clearance<'a> {
     pub fn new(plan: &'a Plan, trail: &'a Trail<'a>, budget: &'a Budget) -> Self {
-        let steps = plan.cells.windows(2).map(|step| (step[1] - step[0]).abs().max_element());
+        let steps = plan.rough_steps.iter().map(|&pose| (plan.cells[pose] - plan.cells[pose - 1]).abs().max_element());
         Self {
             plan,
             trail,
             budget,
             wanted: plan.in_cells(plan.options.clearance),
-            longest_step: steps.max().unwrap_or(0),
+            longest_step: steps.fold(1, i32::max),
         }
     }
 

@@ -14,7 +14,7 @@ mod round;
 mod trouble;
 
 use crate::error::Error;
-use crate::geometry::{Pose, Stroke, Trail, sign};
+use crate::geometry::{Pose, Stroke, sign};
 use crate::request::{Budget, Plan, Section};
 use crate::route::strokes_through;
 use crate::rule::moved::{Average, Berth, Promises, docks_of};
@@ -24,8 +24,7 @@ use course::Course;
 use guide::{Wall, guide};
 
 pub fn move_route(plan: &Plan, budget: &Budget) -> Result<Vec<Stroke>, Error> {
-    let trail = Trail::new(&plan.cells, plan.grid.size());
-    let promises = Promises::new(plan, &trail, budget)?;
+    let promises = Promises::new(plan, budget)?;
     drive(&promises, budget).and_then(|strokes| proved(&promises, strokes)).map_err(|refusal| {
         if budget.cut_short() {
             refusal.adding(". The search ran out of time, so first try a larger time_budget")

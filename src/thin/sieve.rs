@@ -6,8 +6,8 @@ use super::cones::Cones;
 use super::horizon::horizon;
 use super::shadow::shadow;
 use crate::geometry::{Bearing, Block, SLACK, Wedge};
-use crate::map::{CellLine, Index};
-use crate::rule::{Clearance, Costs, NEAR, Objection, Rule, clear_cell_line, cost_of, judge_shape};
+use crate::map::{CellLine, Index, cost_of};
+use crate::rule::{Clearance, Costs, NEAR, Objection, Rule, clear_cell_line, judge_shape};
 
 pub enum Verdict {
     /// The rule has said so.

@@ -16,7 +16,7 @@ pub use samples::{Mark, Samples};
 use super::cost::Costs;
 use super::steps::{Dips, check_steps_but_dips, needs_min_clearance};
 use crate::error::Error;
-use crate::geometry::{Curve, Pose, SLACK, Stroke, Trail};
+use crate::geometry::{Curve, Pose, SLACK, Stroke};
 use crate::request::{Budget, Plan};
 use samples::LONGEST_STEP;
 
@@ -39,15 +39,15 @@ pub struct Promises<'a> {
 
 impl<'a> Promises<'a> {
     /// It refuses a plan whose own steps are blocked.
-    pub fn new(plan: &'a Plan, trail: &'a Trail<'a>, budget: &Budget) -> Result<Self, Error> {
-        Ok(Self::unchecked(plan, trail, budget, check_steps_but_dips(plan)?))
+    pub fn new(plan: &'a Plan, budget: &Budget) -> Result<Self, Error> {
+        Ok(Self::unchecked(plan, budget, check_steps_but_dips(plan)?))
     }
 
-    pub fn unchecked(plan: &'a Plan, trail: &'a Trail<'a>, budget: &Budget, dips: Dips) -> Self {
+    pub fn unchecked(plan: &'a Plan, budget: &Budget, dips: Dips) -> Self {
         let (samples, clearance) = (Samples::new(plan), plan.in_cells(plan.options.clearance));
         Self {
             berth: Berth::new(&plan.index, &samples.points, clearance.max(2.0 * SLACK), budget),
-            costs: (plan.options.cost_tolerance < 100).then(|| Costs::new(plan, trail)),
+            costs: (plan.options.cost_tolerance < 100).then(|| Costs::new(plan)),
             body: plan.outline.clone().map(|outline| Body::new(outline, plan.grid, plan.thresholds)),
             plan,
             samples,

@@ -1,0 +1,43 @@
+//! The passes over all of a plan's poses. Each is a plain loop of its own, so that it is vectorised.
+
+use glam::{DVec2, IVec2};
+use wide::f64x2;
+
+use crate::geometry::SLACK;
+
+/// The steps are added in order, two square roots at a time.
+pub fn length_of(points: &[DVec2]) -> f64 {
+    let ((starts, last_start), (ends, last_end)) = (points[..points.len() - 1].as_chunks(), points[1..].as_chunks());
+    let length = starts.iter().zip(ends).fold(0.0, |length, ([a, b], [c, d])| {
+        let [first, second] = f64x2::new([a.distance_squared(*c), b.distance_squared(*d)]).sqrt().to_array();
+        length + first + second
+    });
+    last_start.iter().zip(last_end).fold(length, |length, (start, end)| length + start.distance(*end))
+}
+
+/// The cells that hold some points, which must be less than 2^31 cells from the grid's corner.
+pub fn cells_of(points: &[DVec2]) -> Vec<IVec2> {
+    /// Adding this leaves a number's nearest integer in its lowest bits. A cast would not be vectorised.
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+
+    // With its last bit set, no number is whole. So the nearest integer to a half less is its floor, with no ties.
+    let floor = |value: f64| (f64::from_bits((value + SLACK).to_bits() | 1) - 0.5 + SHIFT).to_bits() as i32;
+    points.iter().map(|point| IVec2::new(floor(point.x), floor(point.y))).collect()
+}
+
+/// The poses whose step goes further than to a neighbouring cell.
+pub fn long_steps(cells: &[IVec2]) -> Vec<usize> {
+    const BATCH: usize = 64;
+
+    // It is 0 for -1, 0 and 1 alone.
+    let excess = |change: i32| ((change + 1) | (change + 2)) >> 2;
+    let excess = |(from, to): (&IVec2, &IVec2)| excess(to.x - from.x) | excess(to.y - from.y);
+    let mut poses = Vec::new();
+    for (first, (starts, ends)) in (1..).step_by(BATCH).zip(cells.chunks(BATCH).zip(cells[1..].chunks(BATCH))) {
+        let steps = || starts.iter().zip(ends).map(excess);
+        if steps().fold(0, |any, excess| any | excess) != 0 {
+            poses.extend((first..).zip(steps()).filter(|step| step.1 != 0).map(|step| step.0));
+        }
+    }
+    poses
+}

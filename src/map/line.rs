@@ -60,7 +60,15 @@ impl CellLine {
         (0..=self.steps).map(move |step| self.cell(step))
     }
 
-    /// Runs of steps that together hold every step whose value is not 0.
+    /// Where each step's cell is among the values of a grid this wide.
+    #[inline(always)]
+    pub fn offsets(self, width: i32) -> impl Fn(i32) -> usize {
+        let (start, strides) = (i64::from(self.start.y * width + self.start.x), swapped_if(self.is_steep, IVec2::new(1, width)));
+        let (along, across) = (i64::from(strides.x * self.sign), i64::from(strides.y));
+        move |step| (start + i64::from(step) * along + ((i64::from(step) * self.slope + HALF) >> FRACTION) * across) as usize
+    }
+
+    /// Runs of steps that together hold every step that has a cost.
     #[inline(always)]
     pub fn runs_in(self, tiles: &Tiles) -> impl Iterator<Item = Range<i32>> {
         let place = swapped_if(self.is_steep, self.start).x % TILE;

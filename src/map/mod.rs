@@ -23,7 +23,7 @@ pub(crate) use thresholds::{Blocking, Thresholds, cost_of, from_nav2_cost};
 use tiles::Tiles;
 
 use crate::error::{Error, Status};
-use crate::geometry::{Block, SLACK};
+use crate::geometry::{Bearing, Block, SLACK};
 use crate::limits;
 
 /// `(row, col)`.
@@ -186,6 +186,16 @@ impl Grid {
     /// The value of a cell that is known to be on the grid.
     pub(crate) fn at(&self, cell: IVec2) -> i8 {
         self.values[(cell.y * self.size.x + cell.x) as usize]
+    }
+
+    /// How many cells that cost more than `ceiling` lie ahead of one that is on the grid, up to `longest`.
+    #[inline(always)]
+    pub(crate) fn run_above(&self, bearing: Bearing, ceiling: i32, longest: i32) -> i32 {
+        let Bearing { axis, along, sign, .. } = bearing;
+        let room = if sign > 0 { self.size[axis] - 1 - along } else { along };
+        let (start, stride) = (bearing.cell(0), sign * if axis == 0 { 1 } else { self.size.x });
+        let is_above = |steps: &i32| i32::from(self.values[(start.y * self.size.x + start.x + steps * stride) as usize]) > ceiling;
+        (1..longest.min(room) + 1).take_while(is_above).count() as i32
     }
 
     pub(crate) fn cell_holding(&self, point: DVec2) -> Option<IVec2> {

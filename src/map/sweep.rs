@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec2Swizzles};
 
 use super::index::Index;
 use super::strips::STRIP;
@@ -18,51 +18,48 @@ impl Index {
         mut visit: impl FnMut(IVec2, f64) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
         // Lanes run the way the segment mostly does, so that there are few of them and each is read by the word.
-        let delta = segment.end - segment.start;
-        let along = usize::from(delta.y.abs() > delta.x.abs());
-        let across = 1 - along;
-        let (low, high) = (segment.start.min(segment.end), segment.start.max(segment.end));
-        let (first_lane, last_lane) = (floor(low[across] - radius), floor(high[across] + radius));
-        let (first_cell, last_cell) = (floor(low[along] - radius), floor(high[along] + radius));
+        let delta = (segment.end - segment.start).abs();
+        let axis = usize::from(delta.y > delta.x);
+        // From here on, x is along the lanes.
+        let [start, end] = [segment.start, segment.end].map(|at| if axis == 1 { at.yx() } else { at });
+        let (delta, low, high) = (end - start, start.min(end) - radius, start.max(end) + radius);
 
         // How far along a lane the segment's line moves for each lane, and how much of a lane is within reach.
-        let is_level = delta[across].abs() < 1.0;
-        let shift = if is_level { 0.0 } else { delta[along] / delta[across] };
+        let is_level = delta.y.abs() < 1.0;
+        let shift = if is_level { 0.0 } else { delta.x / delta.y };
         let reach = if is_level { f64::INFINITY } else { radius * (1.0 + shift * shift).sqrt() + shift.abs() / 2.0 };
 
-        let mut done = 0;
-        for (low, high) in self.suspect_lanes(segment, along, radius) {
-            let (first, last) =
-                if delta[across] < 0.0 { (last_lane - high, last_lane - low) } else { (low - first_lane, high - first_lane) };
-            for count in first.max(done)..=last.min(last_lane - first_lane) {
-                let lane = if delta[across] < 0.0 { last_lane - count } else { first_lane + count };
-                let crossing = segment.start[along] + (f64::from(lane) + 0.5 - segment.start[across]) * shift;
-                let mut cell = IVec2::splat(lane);
-                cell[along] = floor((crossing - reach).max(first_cell.into()));
-                let end = floor((crossing + reach).min(last_cell.into())) + 1;
-                while cell[along] < end {
-                    cell[along] += self.free_run(cell, along, end);
-                    if cell[along] < end {
+        // Lanes are counted the way that the segment goes.
+        let counted = |lowest: i32, highest: i32| if delta.y < 0.0 { (-highest, -lowest) } else { (lowest, highest) };
+        let (mut next, last) = counted(floor(low.y), floor(high.y));
+        for (first_suspect, last_suspect) in self.suspect_lanes(start, end, axis, radius).map(|(a, b)| counted(a, b)) {
+            for lane in (next.max(first_suspect)..last.min(last_suspect) + 1).map(|count| counted(count, count).0) {
+                let crossing = start.x + (f64::from(lane) + 0.5 - start.y) * shift;
+                let span = (DVec2::splat(crossing) + DVec2::new(-reach, reach)).max(low.xx()).min(high.xx());
+                let (mut along, stop) = (floor(span.x), floor(span.y) + 1);
+                while along < stop {
+                    along += self.free_run(axis, IVec2::new(along, lane), stop);
+                    if along < stop {
+                        let cell = swapped_if(axis == 1, IVec2::new(along, lane));
                         let distance = segment.distance_to_block(Block::cell(cell));
                         if distance < radius {
                             visit(cell, distance)?;
                         }
-                        cell[along] += 1;
+                        along += 1;
                     }
                 }
             }
-            done = last + 1;
+            next = next.max(last_suspect + 1);
         }
         Continue(())
     }
 
-    /// The lowest and highest lane near a segment, in each strip that may have a blocked cell there. The segment runs
-    /// mostly along `axis`, and the strips are in its order.
+    /// The lowest and highest lane near a segment, in each strip that may have a blocked cell there. Its x is along
+    /// `axis`, and the strips are in its order.
     #[inline(always)]
-    fn suspect_lanes(&self, segment: Segment, axis: usize, radius: f64) -> impl Iterator<Item = (i32, i32)> {
+    fn suspect_lanes(&self, start: DVec2, end: DVec2, axis: usize, radius: f64) -> impl Iterator<Item = (i32, i32)> {
         const WIDTH: f64 = STRIP as f64;
 
-        let [start, end] = [segment.start, segment.end].map(|at| DVec2::new(at[axis], at[1 - axis]));
         let (strips, size) = (self.strips(axis), swapped_if(axis == 1, self.size));
         let (slope, sign) = (if end.x == start.x { 0.0 } else { (end.y - start.y) / (end.x - start.x) }, 1_f64.copysign(end.x - start.x));
         let reach = radius * (1.0 + slope * slope).sqrt() + SLACK;
@@ -131,9 +128,7 @@ impl Index {
         self.contains(block.min)
             && self.contains(block.max)
             && (block.min[1 - axis]..=block.max[1 - axis]).all(|lane| {
-                let mut start = block.min;
-                start[1 - axis] = lane;
-                self.free_run(start, axis, block.max[axis] + 1) > size[axis]
+                self.free_run(axis, IVec2::new(block.min[axis], lane), block.max[axis] + 1) > size[axis]
             })
     }
 
@@ -146,11 +141,13 @@ impl Index {
             .flatten()
     }
 
-    fn free_run(&self, cell: IVec2, axis: usize, end: i32) -> i32 {
-        if !self.contains(cell) {
+    /// How many cells in a row are not blocked, up to `end`. The cell's x is along `axis`.
+    #[inline(always)]
+    fn free_run(&self, axis: usize, cell: IVec2, end: i32) -> i32 {
+        let size = swapped_if(axis == 1, self.size);
+        if !cell.as_uvec2().cmplt(size.as_uvec2()).all() {
             return 0;
         }
-        let limit = end.min(self.size[axis]) - cell[axis];
-        self.lanes(axis).zeros_from(self.position(axis, cell), limit as usize) as i32
+        self.lanes(axis).zeros_from((cell.y * size.x + cell.x) as usize, (end.min(size.x) - cell.x) as usize) as i32
     }
 }

@@ -1,4 +1,4 @@
-//! Which squares of the map hold anything but free cells, so that a line's costs are read only there.
+//! Which squares of the map hold a cost, so that a line's costs are read only there.
 
 use glam::IVec2;
 
@@ -30,7 +30,7 @@ impl Tiles {
         for band in first.y as usize..=last.y as usize {
             for row in values[band * SIDE * width..].chunks(width).take(SIDE) {
                 for (merged, value) in merged.as_flattened_mut().iter_mut().zip(&row[columns.clone()]) {
-                    *merged |= value;
+                    *merged |= value & !(value >> 7);
                 }
             }
             for (is_marked, merged) in self.is_marked[band * self.per_row + first.x as usize..].iter_mut().zip(&mut merged) {
@@ -39,7 +39,7 @@ impl Tiles {
         }
     }
 
-    /// Whether any value is not 0 in the tile of a cell that is on the grid.
+    /// Whether any value is above 0 in the tile of a cell that is on the grid.
     pub fn is_marked(&self, cell: IVec2) -> bool {
         self.is_marked[cell.y as usize / SIDE * self.per_row + cell.x as usize / SIDE]
     }

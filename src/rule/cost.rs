@@ -68,9 +68,12 @@ impl<'a> Costs<'a> {
         if !index.has_costs && line.first_blocked(index).is_none() {
             return Ok(());
         }
-        for mut steps in line.runs_in(self.plan.grid.tiles()) {
-            if let Some(step) = steps.find(|&step| !bill.add(line.cell(step))) {
-                return Err(Objection::TooCostly(step));
+        let (values, offset) = (self.plan.grid.values(), line.offsets(self.plan.grid.size().x));
+        for steps in line.runs_in(self.plan.grid.tiles()) {
+            for step in steps {
+                if values[offset(step)] > 0 && !bill.add(line.cell(step)) {
+                    return Err(Objection::TooCostly(step));
+                }
             }
         }
         // The cells that were passed over cost nothing.

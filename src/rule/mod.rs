@@ -11,7 +11,6 @@ mod sight;
 mod steps;
 
 pub use cost::{Costs, NEAR};
-pub use shape::judge_shape;
 pub use sight::{Clearance, clear_cell_line};
 pub use steps::{check_steps, check_steps_but_dips, dips_of};
 
@@ -20,6 +19,7 @@ use glam::IVec2;
 use crate::geometry::{Segment, Trail};
 use crate::map::CellLine;
 use crate::request::{Budget, Plan};
+use shape::judge_shape;
 
 /// Why a shortcut is not allowed. The search uses the details to rule out others like it.
 pub enum Objection {
@@ -73,7 +73,7 @@ impl<'a> Rule<'a> {
         if let Some(clearance) = &self.clearance {
             clearance.judge(from, to, self.plan.segment(from, to))?;
         }
-        judge_shape(self.plan, from, to, from..=to)
+        judge_shape(self.plan, from, to)
     }
 
     /// Whether the rest of a leg is allowed, once the robot has driven this fraction of it.

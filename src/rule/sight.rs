@@ -72,13 +72,16 @@ impl<'a> Clearance<'a> {
     /// The distance from a stretch to a block, or `at_most` if that is less. The search stops at the first
     /// step within `near_enough`.
     pub fn stretch_distance(&self, from: usize, to: usize, block: Block, at_most: f64, near_enough: f64) -> f64 {
+        // A step that comes nearer than some distance must end in these surroundings.
+        let surroundings = |distance: f64| block.grown((distance + SLACK) as i32 + 1 + self.longest_step);
         let (mut nearest, mut end) = (at_most, to + 1);
         while nearest > near_enough {
-            // A step that comes nearer must end in these surroundings.
-            let surroundings = block.grown((nearest + SLACK) as i32 + 1 + self.longest_step);
-            let Some(pose) = self.trail.inside(from + 1, end, surroundings).next() else { break };
-            nearest = nearest.min(self.plan.segment(pose - 1, pose).distance_to_block(block));
-            end = pose;
+            let nearer = |pose: usize| {
+                let step = Some(self.plan.segment(pose - 1, pose)).filter(|step| step.may_come_within(nearest, block))?;
+                Some((step.distance_to_block(block), pose)).filter(|found| found.0 < nearest)
+            };
+            let Some(found) = self.trail.inside(from + 1, end, surroundings(nearest)).find_map(nearer) else { break };
+            (nearest, end) = found;
         }
         nearest
     }

@@ -11,7 +11,7 @@ pub fn farthest(scan: &mut Scan<impl Sieve>, stops: impl Iterator<Item = usize>)
         while from < stop && !scan.budget.cut_short() {
             kept.push(from);
             scan.leave(from, stop);
-            from = scan.next(from + 2, |_| true).unwrap_or(from + 1);
+            from = scan.next(from + 2, |_, _| true).unwrap_or(from + 1);
         }
         kept.extend(from..stop);
         from = stop;

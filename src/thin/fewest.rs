@@ -22,6 +22,40 @@ impl Way {
     }
 }
 
+/// Finds the poses that lead only to where the waypoint being left already gets in one leg. A way through such a
+/// pose is never the best, so no leg to it need be judged. All of a long stripe but its end is like that.
+struct DeadEnds<'a> {
+    /// Each pose's rough reach, or 0 until it is needed.
+    reaches: &'a mut [usize],
+    stop: usize,
+    /// The pose asked about last, and whether it was a dead end.
+    latest: (usize, bool),
+    /// The earliest later pose that may be worth a second leg.
+    unreached: usize,
+}
+
+impl<'a> DeadEnds<'a> {
+    fn new(reaches: &'a mut [usize], stop: usize) -> Self {
+        Self { reaches, stop, latest: (0, false), unreached: 0 }
+    }
+
+    /// Poses are asked about from the far end.
+    #[inline(always)]
+    fn holds(&mut self, sieve: &impl Sieve, pose: usize, is_reached: impl Fn(usize) -> bool) -> bool {
+        let (latest, was_dead_end) = self.latest;
+        if latest != pose + 1 || !(was_dead_end || is_reached(latest)) {
+            self.unreached = pose + 1;
+        }
+        // Every pose has a step to the next, and the stop is never a dead end.
+        let may_be = self.unreached > pose + 1;
+        if may_be && self.reaches[pose] == 0 {
+            self.reaches[pose] = sieve.rough_reach(pose, self.stop);
+        }
+        self.latest = (pose, may_be && self.reaches[pose] < self.unreached);
+        self.latest.1
+    }
+}
+
 /// Improves on `known`, a valid choice of waypoints that holds all the `stops`, or returns `None` if the budget runs out.
 ///
 /// Legs only go forward, so the best way to a pose is settled once every earlier pose has been left from.
@@ -41,7 +75,7 @@ pub fn fewest(
     let mut best = vec![Way { legs: usize::MAX, length: 0.0, previous: 0 }; points.len()];
     best[0].legs = 0;
 
-    let mut stop = 0;
+    let (mut stop, mut reaches) = (0, vec![0; points.len()]);
     for from in 0..last {
         while stop <= from {
             stop = stops.next()?;
@@ -60,10 +94,14 @@ pub fn fewest(
         let nearest = if here.legs + 1 == best[stop].legs { stop } else { from + 1 };
         let improves = |best: &[Way], to: usize| best[to].legs > here.legs && extended(here, from, to).beats(best[to]);
         scan.leave(from, stop);
-        while let Some(to) = scan.next(nearest.max(from + 2), |to| improves(&best, to)) {
+        let mut dead_ends = DeadEnds::new(&mut reaches, stop);
+        let mut is_wanted = |sieve: &_, best: &[Way], to: usize| {
+            !dead_ends.holds(sieve, to, |pose| best[pose].legs <= here.legs + 1) && improves(best, to)
+        };
+        while let Some(to) = scan.next(nearest.max(from + 2), |sieve, to| is_wanted(sieve, &best, to)) {
             best[to] = extended(here, from, to);
         }
-        if improves(&best, from + 1) {
+        if is_wanted(scan.sieve, &best, from + 1) {
             best[from + 1] = extended(here, from, from + 1);
         }
         if scan.budget.cut_short() {

@@ -1,13 +1,15 @@
 //! Choosing the poses to keep, and how to avoid asking the rule about most legs.
 
 mod cells;
-mod cones;
 mod farthest;
 mod fewest;
+mod full_sieve;
 mod horizon;
 mod scan;
 mod shadow;
+mod shape;
 mod sieve;
+mod walls;
 
 pub use cells::shortcut;
 
@@ -17,7 +19,8 @@ use crate::rule::Rule;
 use farthest::farthest;
 use fewest::fewest;
 use scan::Scan;
-use sieve::{CellSieve, FullSieve, Sieve};
+use full_sieve::FullSieve;
+use sieve::{CellSieve, Sieve};
 
 /// The plan's first and last poses, its pins, and as few between as the strategy finds.
 pub fn choose_waypoints(plan: &Plan, budget: &Budget) -> Vec<usize> {

@@ -14,7 +14,7 @@ const EFFORT_WHEN_ENCLOSED: usize = 80;
 const WORTH_BOUNDING: usize = 200;
 
 pub struct Scan<'a, S> {
-    sieve: &'a mut S,
+    pub sieve: &'a mut S,
     pub budget: &'a Budget<'a>,
     trail: &'a Trail<'a>,
     from: usize,
@@ -43,25 +43,25 @@ impl<'a, S: Sieve> Scan<'a, S> {
 
     /// The next pose, counting down to `nearest`, that is `wanted` and that an allowed shortcut reaches.
     /// There is none once the budget is spent.
-    pub fn next(&mut self, nearest: usize, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+    pub fn next(&mut self, nearest: usize, mut wanted: impl FnMut(&S, usize) -> bool) -> Option<usize> {
         while self.end > nearest && !self.budget.is_spent() {
             self.end -= 1;
             let to = self.end;
-            if !wanted(to) {
+            if !wanted(self.sieve, to) {
                 continue;
             }
-            match self.sieve.sift(self.from, to) {
+            match self.sieve.sift(self.from, to, nearest) {
                 Verdict::Allowed => return Some(to),
-                Verdict::Forbidden => {}
-                Verdict::Hidden(shadow) => self.pass_over(&shadow, nearest),
+                Verdict::Forbidden(since) => self.end = since,
+                Verdict::Hidden(shadow, since) => self.pass_over(&shadow, since.max(nearest), nearest),
             }
         }
         None
     }
 
     #[inline(always)]
-    fn pass_over(&mut self, shadow: &Wedge, nearest: usize) {
-        let (hidden, first) = (self.end, self.sieve.unbroken_since(self.end).max(nearest));
+    fn pass_over(&mut self, shadow: &Wedge, first: usize, nearest: usize) {
+        let hidden = self.end;
         self.end = self.trail.last_outside(first, hidden + 1, shadow).map_or(first, |pose| pose + 1).min(hidden);
 
         self.obstacles += 1;

@@ -14,19 +14,19 @@ use crate::geometry::{Bearing, Edge, Wedge, swapped_if};
 use crate::map::Index;
 
 /// Whatever a shadow is cast by.
-pub trait Walls {
+pub trait Obstacles {
     /// How many of the obstacle's cells lie ahead of one, or `None` to decline to vouch for them.
     fn run(&self, bearing: Bearing) -> Option<i32>;
 }
 
-impl Walls for Index {
+impl Obstacles for Index {
     #[inline(always)]
     fn run(&self, bearing: Bearing) -> Option<i32> {
         Some(self.blocked_run(bearing))
     }
 }
 
-impl<F: Fn(Bearing) -> Option<i32>> Walls for F {
+impl<F: Fn(Bearing) -> Option<i32>> Obstacles for F {
     fn run(&self, bearing: Bearing) -> Option<i32> {
         self(bearing)
     }
@@ -34,7 +34,7 @@ impl<F: Fn(Bearing) -> Option<i32>> Walls for F {
 
 /// The shadow of the obstacle at `hit`, where the cell line from `eye` to `target` met it.
 #[inline(always)]
-pub fn shadow(eye: IVec2, target: IVec2, hit: IVec2, walls: &impl Walls) -> Option<Wedge> {
+pub fn shadow(eye: IVec2, target: IVec2, hit: IVec2, walls: &impl Obstacles) -> Option<Wedge> {
     let ray = target - eye;
     let edges = if ray.x.abs() >= ray.y.abs() {
         [edge::<1>(eye, ray, hit, 1, walls)?, edge::<1>(eye, ray, hit, -1, walls)?]
@@ -47,7 +47,7 @@ pub fn shadow(eye: IVec2, target: IVec2, hit: IVec2, walls: &impl Walls) -> Opti
 /// Follows the wall that lies across the ray, along `AXIS`, in the direction of `sign`. From its end it follows
 /// a second wall, if that leads further round the eye. A third would seldom repay the time.
 #[inline(always)]
-fn edge<const AXIS: usize>(eye: IVec2, ray: IVec2, hit: IVec2, sign: i32, walls: &impl Walls) -> Option<Edge> {
+fn edge<const AXIS: usize>(eye: IVec2, ray: IVec2, hit: IVec2, sign: i32, walls: &impl Obstacles) -> Option<Edge> {
     // From here on, x is along the first wall and y is along the second.
     let [eye, ray, hit] = [eye, ray, hit].map(|pair| swapped_if(AXIS == 1, pair));
     let depth = hit.y - eye.y;

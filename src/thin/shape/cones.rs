@@ -2,36 +2,37 @@
 
 use glam::DVec2;
 
-use crate::geometry::SLACK;
+/// Poses that go no farther than an earlier one, before the plan is taken to linger.
+const PATIENCE: usize = 200;
 
-pub struct Cones<'a> {
-    points: &'a [DVec2],
-    tolerance: f64,
+#[derive(Default)]
+pub struct Cones {
     from: usize,
     /// For each pose from that waypoint on, whether the quick test left a leg to it possible.
     possible: Vec<bool>,
 }
 
-impl<'a> Cones<'a> {
-    pub fn new(points: &'a [DVec2], max_deviation: f64) -> Self {
-        Self { points, tolerance: max_deviation + SLACK, from: 0, possible: Vec::new() }
-    }
-
-    /// Looks ahead from a waypoint, and returns the last pose up to `last` that a leg from it might reach.
+impl Cones {
+    /// Looks ahead from a waypoint, and returns the last pose that a leg from it might reach.
     ///
     /// Each pose passed confines the leg to a cone of directions, and to a least length. Once the cones have
-    /// no direction in common, or the plan has turned back, no later pose can do.
-    pub fn look_ahead(&mut self, from: usize, last: usize) -> usize {
-        // A little extra keeps rounding from ruling out a leg that the rule would accept.
-        let tolerance = self.tolerance + 1e-6;
+    /// no direction in common, or the plan has turned back, no later pose can do. A plan that lingers
+    /// makes no cones, so `limit` is then asked how far to look.
+    pub fn look_ahead(&mut self, points: &[DVec2], from: usize, tolerance: f64, mut limit: impl FnMut() -> usize) -> usize {
         let mut cone = None::<(DVec2, DVec2)>;
-        let mut farthest = 0.0_f64;
+        let (mut farthest, mut lingering, mut last) = (0.0_f64, 0, points.len());
         self.from = from;
         self.possible.clear();
-        for &point in &self.points[from..=last] {
-            let offset = point - self.points[from];
+        for (pose, &point) in (from..).zip(&points[from..]) {
+            let offset = point - points[from];
             let distance = offset.length();
-            if distance < farthest - 2.0 * tolerance {
+            if distance < farthest {
+                lingering += 1;
+                if lingering == PATIENCE {
+                    last = limit();
+                }
+            }
+            if pose > last || distance < farthest - 2.0 * tolerance {
                 break;
             }
             farthest = farthest.max(distance);

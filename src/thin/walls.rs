@@ -1,0 +1,118 @@
+//! The shadows that hold under the whole rule, where the plan's own poses may excuse a wall.
+
+use std::cell::{Cell, OnceCell};
+
+use glam::{DVec2, IVec2};
+
+use super::shadow::shadow;
+use super::sieve::{CellSieve, Verdict};
+use crate::geometry::{Bearing, Block, SLACK};
+use crate::map::{CellLine, cost_of};
+use crate::rule::{Clearance, Costs, NEAR, Objection, Rule};
+
+pub struct Walls<'a> {
+    rule: &'a Rule<'a>,
+    pub bare: CellSieve<'a>,
+    /// The farthest that a leg can be from a wall which its cell line crosses, as poses are off their centres.
+    off_centre: OnceCell<f64>,
+    /// The poses whose step may cross a wall, and so leave a shadow without leaving its angle.
+    breaks: Vec<usize>,
+    /// Those whose step may cross a wall of costs, which never holds a pose.
+    costly_breaks: Vec<usize>,
+}
+
+impl<'a> Walls<'a> {
+    pub fn new(rule: &'a Rule<'a>) -> Self {
+        let (plan, index) = (rule.plan, &*rule.plan.index);
+        let step = |pose: usize| CellLine::new(plan.cells[pose - 1], plan.cells[pose]);
+        let is_too_costly = |pose: usize| {
+            let objects = |costs: &Costs| matches!(costs.judge(pose - 1, pose, step(pose)), Err(Objection::TooCostly(_)));
+            step(pose).steps > 1 && rule.costs.as_ref().is_some_and(objects)
+        };
+        let rough_steps = || plan.rough_steps.iter().copied();
+        Self {
+            rule,
+            bare: CellSieve { index, cells: &plan.cells },
+            off_centre: OnceCell::new(),
+            breaks: rough_steps().filter(|&pose| step(pose).first_blocked(index).is_some()).collect(),
+            costly_breaks: rough_steps().filter(|&pose| is_too_costly(pose)).collect(),
+        }
+    }
+
+    /// Whether any blocked cell on a cell line forbids the leg: by sight, or by costing too much.
+    pub fn cell_line_decides(&self, from: usize, to: usize) -> bool {
+        let index = self.bare.index;
+        let too_costly = |costs: &Costs| costs.ceiling(from, to) < index.blocking.threshold.into();
+        self.rule.clearance.is_none() || (!index.has_blocked_unknown && self.rule.costs.as_ref().is_some_and(too_costly))
+    }
+
+    /// Takes a leg for which the [cell line decides](Self::cell_line_decides), and a step of it that is blocked.
+    pub fn behind_blocked(&self, from: usize, to: usize, step: i32) -> Verdict {
+        Verdict::behind(self.bare.shadow(from, to, step), to, last_up_to(&self.breaks, to))
+    }
+
+    /// The exact test of clearance is slow, and a wall across the cell line often settles it.
+    #[inline(never)]
+    pub fn reject(&self, from: usize, to: usize, clearance: &Clearance) -> Option<Verdict> {
+        let CellSieve { index, cells } = self.bare;
+        let line = CellLine::new(cells[from], cells[to]);
+        let step = line.first_blocked(index)?;
+        if self.cell_line_decides(from, to) {
+            return Some(self.behind_blocked(from, to, step));
+        }
+        let is_known = self.rule.plan.grid.at(line.cell(step)) >= 0;
+        let by_cost = || self.behind_costs(from, to, step, self.rule.costs.as_ref().filter(|_| is_known)?);
+        by_cost().or_else(|| self.behind_distant(from, to, line.deep_in(step, |cell| index.is_blocked(cell)), clearance))
+    }
+
+    /// A wall that the stretch does not come near forbids every leg whose cell line crosses it.
+    fn behind_distant(&self, from: usize, to: usize, hit: IVec2, clearance: &Clearance) -> Option<Verdict> {
+        let (CellSieve { index, cells }, excuse) = (self.bare, self.off_centre() + 2.0 * SLACK);
+        if clearance.wanted <= excuse {
+            return None;
+        }
+        let is_far = |wall| clearance.stretch_distance(from, to, wall, 2.0 * excuse, excuse) > excuse;
+        let wall = |bearing: Bearing, length| Block::spanning(bearing.cell(0), bearing.cell(length));
+        let extent = Cell::new(Block::cell(hit));
+        let any_run = |bearing| {
+            let length = index.blocked_run(bearing);
+            extent.set(extent.get().union(wall(bearing, length)));
+            Some(length)
+        };
+        let far_run = |bearing| Some(index.blocked_run(bearing)).filter(|&length| is_far(wall(bearing, length)));
+        // One question about all the walls together usually does.
+        let whole = shadow(cells[from], cells[to], hit, &any_run)?;
+        let wedge = if is_far(extent.get()) { whole } else { shadow(cells[from], cells[to], hit, &far_run)? };
+        Some(Verdict::Hidden(wedge, 0))
+    }
+
+    /// Cells that no pose of the stretch excuses are a wall too. `None` if the one at this step is excused.
+    #[inline(never)]
+    pub fn behind_costs(&self, from: usize, to: usize, step: i32, costs: &Costs) -> Option<Verdict> {
+        /// The longer a wall is, the more poses may excuse it. A longer one than these would hide little more.
+        const LENGTHS: [i32; 4] = [32, 8, 2, 0];
+
+        let (grid, eye, target) = (self.rule.plan.grid, self.bare.cells[from], self.bare.cells[to]);
+        let line = CellLine::new(eye, target);
+        let (rim, rim_cost) = (line.cell(step), cost_of(grid.at(line.cell(step))));
+        let mut hit = line.deep_in(step, |cell| cost_of(grid.at(cell)) >= rim_cost);
+        let (longest, ceiling) = LENGTHS.into_iter().find_map(|longest| {
+            hit = if longest == 0 { rim } else { hit };
+            let ceiling = costs.costliest_in(from, to, Block::cell(hit).grown(NEAR + longest)).1;
+            (cost_of(grid.at(hit)) > ceiling).then_some((longest, ceiling))
+        })?;
+        let run = |bearing| Some(grid.run_above(bearing, ceiling, longest));
+        Some(Verdict::behind(shadow(eye, target, hit, &run), to, last_up_to(&self.costly_breaks, to)))
+    }
+
+    fn off_centre(&self) -> f64 {
+        *self.off_centre.get_or_init(|| {
+            let offsets = self.rule.plan.points.iter().zip(self.bare.cells).map(|(&point, cell)| point - cell.as_dvec2() - 0.5);
+            offsets.fold(DVec2::ZERO, |most, offset| offset.abs().max(most)).max_element() + SLACK
+        })
+    }
+}
+
+fn last_up_to(poses: &[usize], to: usize) -> usize {
+    poses[..poses.partition_point(|&pose| pose <= to)].last().copied().unwrap_or(0)
+}

@@ -29,7 +29,7 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Thinned, Error> {
     let budget = Budget::new(request.options.time_budget, request.interrupted);
     let plan = Plan::new(grid, request)?;
     let status = || if budget.cut_short() { Status::TimedOut } else { Status::Ok };
-    if request.options.is_moved() {
+    if plan.is_moved() {
         let strokes = move_route(&plan, &budget)?;
         return Thinned::new(&plan, strokes.into_iter(), status());
     }

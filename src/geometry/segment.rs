@@ -1,6 +1,7 @@
 //! A straight line, and its exact distance to points, other lines and cells.
 
 use glam::DVec2;
+use wide::f64x2;
 
 use super::Block;
 
@@ -32,12 +33,15 @@ impl Segment {
     /// one division does for them all.
     pub fn farthest_squared(self, points: &[DVec2]) -> f64 {
         let along = self.end - self.start;
-        let (mut least, mut most) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-        for &point in points {
-            let offset = point - self.start;
-            let local = DVec2::new(offset.dot(along), along.perp_dot(offset));
-            (least, most) = (least.min(local), most.max(local));
+        let (start, ahead, aside) = (f64x2::new(self.start.into()), f64x2::splat(along.x), f64x2::new([along.y, -along.y]));
+        let (mut least, mut most) = (f64x2::splat(f64::MAX), f64x2::splat(f64::MIN));
+        for point in points {
+            let offset = f64x2::new(point.to_array()) - start;
+            let [x, y] = offset.to_array();
+            let local = offset * ahead + f64x2::new([y, x]) * aside;
+            (least, most) = (least.fast_min(local), most.fast_max(local));
         }
+        let [least, most] = [least, most].map(|bound| DVec2::from(bound.to_array()));
         if !points.is_empty() && least.x > 0.0 && most.x < along.length_squared() {
             return most.y.max(-least.y).powi(2) / along.length_squared();
         }

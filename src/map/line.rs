@@ -1,6 +1,6 @@
 //! The cell line between two cells.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use glam::IVec2;
 
@@ -95,43 +95,56 @@ impl CellLine {
         self.cell(step + depth)
     }
 
-    /// Visits runs of steps that together hold every step with a blocked cell within `margin` to the side of the
-    /// segment between the centres of its ends. The margin is under 2 cells.
+    /// Visits, with its step, every blocked cell within `margin` to the side of the segment between the centres of the
+    /// line's ends, and perhaps a few more. The margin is under 2 cells.
     #[inline]
-    pub fn brushes(&self, index: &Index, margin: f64, mut visit: impl FnMut(RangeInclusive<i32>)) {
+    pub fn brushes(&self, index: &Index, margin: f64, mut visit: impl FnMut(i32, IVec2)) {
         const WIDTH: i64 = STRIP as i64;
 
         let strips = index.strips(usize::from(self.is_steep));
         let (start, sign) = (swapped_if(self.is_steep, self.start).as_i64vec2(), i64::from(self.sign));
         let (end, slope) = (start.x + sign * i64::from(self.steps), sign * self.slope);
         let bands = &BANDS[((slope >> (FRACTION - SLOPE_BITS)) + LEVEL) as usize];
-        let suspects = |strip: i64, lowest: i64| {
-            strips.window(strip, start.y + (lowest >> FRACTION))
-                & bands[(lowest >> (FRACTION - PHASE_BITS)) as usize % PHASES]
-        };
         // Within its own column the segment rises by half its slope each way. Copies of the line, a cell apart at most,
         // cover all of that.
         let reach = (margin * (2 * HALF) as f64) as i64 + slope.abs() / 2;
         let (mut strip, mut lowest) = (start.x / WIDTH, HALF - start.x % WIDTH * slope + (slope * (WIDTH - 1)).min(0));
         loop {
-            let (mut hits, mut shift) =
-                (suspects(strip, lowest - reach) | suspects(strip, lowest + reach), 2 * HALF - reach);
+            let bottom = (lowest - reach) >> FRACTION;
+            let suspects = |shift: i64| {
+                let (row, phase) = ((lowest + shift) >> FRACTION, ((lowest + shift) >> (FRACTION - PHASE_BITS)) as usize);
+                (strips.window(strip, start.y + row) & bands[phase % PHASES], row - bottom)
+            };
+            let raised = |(cells, rows): (u64, i64)| u128::from(cells) << (WIDTH * rows % 64);
+            let (mut hits, mut shift) = (u128::from(suspects(-reach).0) | raised(suspects(reach)), 2 * HALF - reach);
             while shift < reach {
-                (hits, shift) = (hits | suspects(strip, lowest + shift), shift + 2 * HALF);
+                (hits, shift) = (hits | raised(suspects(shift)), shift + 2 * HALF);
             }
-            if hits != 0 {
-                let columns = [32, 16, 8].into_iter().fold(hits, |hits, shift| hits | hits >> shift) as u8;
-                let step = |column: u32| ((strip * WIDTH + i64::from(column) - start.x) * sign) as i32;
-                let (a, b) = (step(columns.trailing_zeros()), step(columns.ilog2()));
-                if a.max(b) >= 0 && a.min(b) <= self.steps {
-                    visit(a.min(b).max(0)..=a.max(b).min(self.steps));
+            while hits != 0 {
+                let bit = i64::from(hits.trailing_zeros());
+                let (along, across) = (strip * WIDTH + bit % WIDTH, start.y + bottom + bit / WIDTH);
+                let (step, cell) = (((along - start.x) * sign) as i32, IVec2::new(along as i32, across as i32));
+                if (0..=self.steps).contains(&step) && index.contains(swapped_if(self.is_steep, cell)) {
+                    visit(step, swapped_if(self.is_steep, cell));
                 }
+                hits &= hits - 1;
             }
             if strip == end / WIDTH {
                 return;
             }
             (strip, lowest) = (strip + sign, lowest + WIDTH * self.slope);
         }
+    }
+
+    /// The corner at which the line slips between a blocked cell that is beside a step, and another blocked cell.
+    #[inline]
+    pub fn squeeze_past(&self, step: i32, blocked: IVec2, index: &Index) -> Option<IVec2> {
+        let here = self.cell(step);
+        let aside = blocked - here;
+        let other = step + if (aside.element_sum() > 0) == (self.slope > 0) { 1 } else { -1 };
+        let there = self.cell(other);
+        let is_diagonal = swapped_if(self.is_steep, there - here).y == aside.element_sum();
+        (is_diagonal && (0..=self.steps).contains(&other) && index.is_blocked(there - aside)).then(|| here.max(there))
     }
 
     /// The first step that is on a blocked cell.

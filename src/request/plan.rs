@@ -56,6 +56,11 @@ impl<'a> Plan<'a> {
         Ok(Self { request, options, grid, thresholds, index, points, cells, length, marked, rough_steps, pins, outline })
     }
 
+    /// Whether the route may leave the plan's poses.
+    pub fn is_moved(&self) -> bool {
+        self.options.move_waypoints || self.options.turning_radius > 0.0 || self.outline.is_some()
+    }
+
     /// The last pose.
     pub fn goal(&self) -> usize {
         self.points.len() - 1

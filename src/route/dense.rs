@@ -2,20 +2,12 @@
 
 use glam::DVec2;
 
-use super::{Progress, Thinned};
+use super::Thinned;
 use crate::error::{Error, Status};
 use crate::limits;
 
 /// Some controllers take a path with fewer poses than this for "goal reached".
 const FEWEST_POSES: usize = 3;
-
-/// Where a leg clips an occupied cell, between two fractions of its way. A pose goes at each end, and none between.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gap {
-    pub leg: usize,
-    pub from: f64,
-    pub to: f64,
-}
 
 impl Thinned {
     /// The route resampled at `dense_spacing` or less, as `(x, y, yaw)`: three poses or more, waypoints included.
@@ -35,7 +27,7 @@ impl Thinned {
 
     /// Each dense pose as the waypoint before it, and the fraction of the way to the next.
     pub(crate) fn dense_places(&self) -> Vec<(usize, f64)> {
-        let (mut places, mut gaps) = (Vec::new(), self.gaps.iter().peekable());
+        let (mut places, mut gaps) = (Vec::new(), self.gaps().into_iter().peekable());
         for leg in 0..self.legs.len() {
             places.push((leg, 0.0));
             let mut done = 0.0;
@@ -67,13 +59,6 @@ impl Thinned {
                 (position.x, position.y, leg.start.2)
             }
         }
-    }
-
-    /// Whether a dense pose ahead of the robot, as the route was on an earlier map, may now be in an occupied cell.
-    pub(crate) fn has_gaps_beyond(&self, earlier: &Self, progress: Progress) -> bool {
-        let is_known =
-            |gap: &Gap| earlier.gaps.iter().any(|old| old.leg == gap.leg && old.from < gap.to && gap.from < old.to);
-        !self.gaps.iter().filter(|gap| (gap.leg, gap.to) > (progress.leg, progress.fraction)).all(is_known)
     }
 
     /// How many equal parts a leg is cut into.

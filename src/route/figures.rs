@@ -8,7 +8,7 @@ use crate::rule::moved::{Body, docks_of};
 
 pub fn tight_legs(route: &Thinned, plan: &Plan) -> Vec<usize> {
     let (placement, radius) = (plan.grid.placement(), plan.in_cells(plan.options.clearance) - SLACK);
-    let is_moved = plan.options.is_moved();
+    let is_moved = plan.is_moved();
     let is_tight = |&leg: &usize| {
         if plan.options.clearance > 0.0 {
             let curve = route.leg_curve(leg, placement);
@@ -24,7 +24,7 @@ pub fn tight_legs(route: &Thinned, plan: &Plan) -> Vec<usize> {
 }
 
 pub fn max_deviation(route: &Thinned, plan: &Plan) -> f64 {
-    if plan.options.is_moved() {
+    if plan.is_moved() {
         return deviation_of_pieces(route, plan);
     }
     let of_leg = |ends: &[usize]| plan.segment(ends[0], ends[1]).farthest_squared(&plan.points[ends[0] + 1..ends[1]]);

@@ -4,6 +4,7 @@ mod brushes;
 mod dense;
 mod drawing;
 mod figures;
+mod gaps;
 mod piece;
 mod progress;
 mod report;
@@ -17,12 +18,14 @@ pub(crate) use report::Report;
 #[cfg(feature = "cli")]
 pub(crate) use report::count;
 
+use glam::{DVec2, IVec2};
+
 use crate::error::{Error, Status};
 use crate::geometry::{Curve, Stroke};
 use crate::map::{Grid, Placement, Thresholds};
 use crate::request::Plan;
 use brushes::Brushes;
-use dense::Gap;
+use warnings::Warning;
 
 /// The most that an arc strays from the chords between its waypoints, in cells.
 const CHORD_ERROR: f64 = 0.1;
@@ -58,17 +61,19 @@ pub struct Thinned {
     goal: (f64, f64, f64),
     /// The greatest spacing of the dense output, in metres.
     dense_spacing: f64,
-    gaps: Vec<Gap>,
+    placement: Placement,
+    /// Every occupied cell that a leg may clip, after the number of that leg.
+    brushed: Vec<(usize, IVec2)>,
     pinned: Vec<(usize, (f64, f64))>,
     thresholds: Thresholds,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Thinned {
     pub(crate) fn new(plan: &Plan, strokes: impl Iterator<Item = Stroke>, status: Status) -> Result<Self, Error> {
         let (options, resolution) = (plan.options, plan.grid.resolution());
         let (mut pieces, mut legs, mut length) = (Vec::with_capacity(32), Vec::with_capacity(16), 0.0);
-        let mut yaw = (glam::DVec2::ZERO, 0.0);
+        let mut yaw = (DVec2::ZERO, 0.0);
         for stroke in strokes {
             let (piece, curve) = (stroke.piece(plan, &mut yaw), stroke.curve);
             length += curve.length;
@@ -101,7 +106,8 @@ impl Thinned {
             pieces,
             legs,
             dense_spacing: if options.dense_spacing > 0.0 { options.dense_spacing } else { resolution },
-            gaps: Vec::new(),
+            placement: *plan.grid.placement(),
+            brushed: Vec::new(),
             pinned: plan.pins.via.iter().map(|&pose| (pose, plan.request.plan[pose])).collect(),
             thresholds: plan.thresholds,
             warnings: Vec::new(),
@@ -110,8 +116,8 @@ impl Thinned {
         route.check_dense_count()?;
         route.max_deviation = figures::max_deviation(&route, plan) * resolution;
         route.tight_legs = figures::tight_legs(&route, plan);
-        let Brushes { gaps, squeeze } = Brushes::new(&route, plan);
-        (route.gaps, route.warnings) = (gaps, warnings::find(&route, plan, squeeze));
+        let Brushes { occupied, squeeze } = Brushes::new(&route, plan);
+        (route.brushed, route.warnings) = (occupied, warnings::find(&route, plan, squeeze));
         Ok(route)
     }
 
@@ -141,7 +147,7 @@ impl Thinned {
     /// What a person should know about this route beyond its figures. It is empty when all is well.
     #[must_use]
     pub fn warning(&self) -> String {
-        self.warnings.join("; ")
+        self.warnings.iter().map(Warning::to_string).collect::<Vec<_>>().join("; ")
     }
 
     pub(crate) fn legs(&self) -> &[Piece] {

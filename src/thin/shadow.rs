@@ -27,6 +27,7 @@ impl Obstacles for Index {
 }
 
 impl<F: Fn(Bearing) -> Option<i32>> Obstacles for F {
+    #[inline(always)]
     fn run(&self, bearing: Bearing) -> Option<i32> {
         self(bearing)
     }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use glam::{BVec4A, IVec2, IVec4, Mat4, Vec4};
+use glam::IVec2;
+use wide::bytemuck::{Zeroable, cast, cast_mut};
+use wide::{i8x16, i16x8, i32x4};
 
 use super::Block;
 
@@ -12,10 +14,12 @@ const SPLIT: usize = 4;
 const FAN: usize = 1 << SPLIT;
 /// Enough for the longest plan, with a pose in every cell.
 const LEVELS: usize = 6;
+/// Coordinates have this many bits, so that eight are multiplied at once and no sum overflows. On a grid that is
+/// longer than that, they lose their lowest bits.
+const BITS: u32 = 14;
 
-/// One coordinate of each of the boxes in a node. They are floats because every processor can multiply four
-/// of those at once.
-type Row = [Vec4; FAN / 4];
+/// The x and y of each of `FAN` cells, or of the same corner of as many boxes.
+type Points = [i16x8; FAN / 4];
 
 /// An angle of at most a half turn.
 #[derive(Clone, Copy)]
@@ -35,48 +39,83 @@ pub struct Edge {
 pub struct Trail<'a> {
     cells: Cow<'a, [IVec2]>,
     tree: OnceCell<Tree>,
-    /// The most that rounding can change a product with a vector of length 1.
-    rounding: f32,
+    lost_bits: u32,
 }
 
 struct Tree {
-    /// The cells' x and y.
-    leaves: Vec<[Row; 2]>,
-    /// The boxes' least x, least y, greatest x and greatest y.
-    nodes: Vec<[Row; 4]>,
-    /// Where each level begins in `nodes`.
+    /// The cells, and then each level's boxes. A node of boxes is four entries, one for each corner: the first bit of
+    /// its number is set for the greatest x, and the second for the greatest y.
+    points: Vec<Points>,
+    /// Where each level begins.
     starts: [usize; LEVELS],
 }
 
 impl Tree {
     #[inline(never)]
-    fn new(cells: &[IVec2]) -> Self {
-        let (whole, rest) = cells.as_chunks();
-        let mut leaves = Vec::with_capacity(whole.len() + 1);
-        leaves.extend(whole.iter().map(leaf));
-        let mut padded = [IVec2::ZERO; FAN];
+    fn new(cells: &[IVec2], lost_bits: u32) -> Self {
+        let leaf = |cells: &[IVec2; FAN]| {
+            cast::<_, [[i32x4; 2]; 4]>(*cells).map(|[a, b]| i16x8::from_i32x8_saturate(cast([a >> lost_bits, b >> lost_bits])))
+        };
+        let ((whole, rest), mut padded) = (cells.as_chunks(), [IVec2::ZERO; FAN]);
         padded[..rest.len()].copy_from_slice(rest);
-        leaves.push(leaf(&padded));
+        let mut points = Vec::with_capacity(whole.len() * 4 / 3 + 2 * LEVELS);
+        points.extend(whole.iter().map(leaf));
+        points.push(leaf(&padded));
 
         // A search starts in a leaf and only goes back from there, so no level's last node needs a box.
-        let mut nodes: Vec<_> =
-            leaves[..whole.len()].chunks(FAN).map(|group| node(group.iter().map(|[x, y]| [x, y, x, y]))).collect();
-        let mut starts = [0; LEVELS];
-        for level in 2..LEVELS {
-            starts[level] = nodes.len();
-            let below = starts[level - 1]..nodes.len().saturating_sub(1);
-            for first in below.clone().step_by(FAN) {
-                nodes.push(node(nodes[first..below.end.min(first + FAN)].iter().map(<[Row; 4]>::each_ref)));
+        let (mut starts, mut children, mut corners) = ([0; LEVELS], whole.len(), 1);
+        for level in 1..LEVELS {
+            starts[level] = points.len();
+            for first in (0..children).step_by(FAN) {
+                let below = &points[starts[level - 1] + first * corners..][..FAN.min(children - first) * corners];
+                points.extend(node(below.chunks_exact(corners).map(|child| (&child[0], &child[corners - 1]))));
             }
+            (children, corners) = (children.saturating_sub(1) / FAN, 4);
         }
-        Self { leaves, nodes, starts }
+        Self { points, starts }
     }
+}
+
+/// The corners of the boxes round some nodes, each given by its least points and its greatest.
+#[inline]
+fn node<'a>(children: impl Iterator<Item = (&'a Points, &'a Points)>) -> [Points; 4] {
+    let (mut least, mut most) = (Points::zeroed(), Points::zeroed());
+    let pairs = cast_mut::<_, [i32; FAN]>(&mut least).iter_mut().zip(cast_mut::<_, [i32; FAN]>(&mut most));
+    for ((least, most), (low, high)) in pairs.zip(children) {
+        (*least, *most) = (extreme(low, i16x8::min), extreme(high, i16x8::max));
+    }
+    let is_x = splat(IVec2::new(-1, 0));
+    let mixed = |x: Points, y: Points| std::array::from_fn(|n| x[n] & is_x | y[n] & !is_x);
+    [least, mixed(most, least), mixed(least, most), most]
+}
+
+/// The x and the y that `pick` prefers, as one word.
+#[inline(always)]
+fn extreme(&[a, b, c, d]: &Points, pick: impl Fn(i16x8, i16x8) -> i16x8) -> i32 {
+    let four = pick(pick(a, b), pick(c, d));
+    let [a, b, c, d]: [i32; 4] = cast(four);
+    let two = pick(four, cast([c, d, a, b]));
+    let [a, b, c, d]: [i32; 4] = cast(two);
+    cast::<_, [i32; 4]>(pick(two, cast([b, a, d, c])))[0]
+}
+
+#[inline(always)]
+fn splat(pair: IVec2) -> i16x8 {
+    cast(i32x4::splat(cast([pair.x as i16, pair.y as i16])))
+}
+
+/// A bit for each of `FAN` numbers that is negative.
+#[inline(always)]
+fn negatives(numbers: impl Fn(usize) -> i32x4) -> u32 {
+    let half = |n| i16x8::from_i32x8_saturate(cast([numbers(n), numbers(n + 1)]));
+    i8x16::from_i16x16_saturate(cast([half(0), half(2)])).to_bitmask()
 }
 
 impl<'a> Trail<'a> {
     /// `size` is that of the grid.
     pub fn new(cells: impl Into<Cow<'a, [IVec2]>>, size: IVec2) -> Self {
-        Self { cells: cells.into(), tree: OnceCell::new(), rounding: size.max_element() as f32 * 8.0 * f32::EPSILON }
+        let bits = i32::BITS - (size.max_element() - 1).leading_zeros();
+        Self { cells: cells.into(), tree: OnceCell::new(), lost_bits: bits.saturating_sub(BITS) }
     }
 
     /// The poses in `first..end` whose cells are in the block, last first.
@@ -95,51 +134,55 @@ impl<'a> Trail<'a> {
 
     /// The last pose in `first..end` whose cell may be in the block.
     pub fn last_inside(&self, first: usize, end: usize, block: Block) -> Option<usize> {
-        let [low_x, low_y, high_x, high_y] =
-            [block.min.x, block.min.y, block.max.x, block.max.y].map(|bound| Vec4::splat(bound as f32));
-        let overlapping = |[least_x, least_y, most_x, most_y]: [&Row; 4]| {
-            flags(|n| {
-                most_x[n].cmpge(low_x) & least_x[n].cmple(high_x) & most_y[n].cmpge(low_y) & least_y[n].cmple(high_y)
+        let bound = |corner: IVec2| splat((corner >> self.lost_bits).clamp(IVec2::splat(-1), IVec2::splat(1 << BITS)));
+        let (low, high) = (bound(block.min), bound(block.max));
+        self.last(first, end, [0, 3], |least, most| {
+            !negatives(|n| {
+                let gaps: i32x4 = cast((high - least[n]) | (most[n] - low));
+                gaps | gaps << 16
             })
-        };
-        self.last(first, end, |[x, y]| overlapping([x, y, x, y]), |boxes| overlapping(boxes.each_ref()))
+        })
     }
 
     /// The last pose in `first..end` whose cell is not surely within the wedge.
     #[inline(always)]
     pub fn last_outside(&self, first: usize, end: usize, wedge: &Wedge) -> Option<usize> {
-        let [left, right] = wedge.edges.map(|edge| {
-            let normal = edge.inwards.as_vec2();
-            // Exact products are whole numbers, so half a unit decides a tie. Rounding must only lose poses.
-            let margin = normal.abs().element_sum() * self.rounding + 0.5 - f32::from(edge.is_included);
-            HalfPlane {
-                normal: [Vec4::splat(normal.x), Vec4::splat(normal.y)],
-                least: Vec4::splat(normal.dot(wedge.eye.as_vec2()) + margin),
-                worst_sides: [2 * usize::from(edge.inwards.x < 0), 1 + 2 * usize::from(edge.inwards.y < 0)],
-            }
-        });
-        self.last(
-            first,
-            end,
-            |[x, y]| flags(|n| left.excludes(x[n], y[n]) | right.excludes(x[n], y[n])),
-            |boxes| flags(|n| left.cuts(boxes, n) | right.cuts(boxes, n)),
-        )
+        let [left, right] = &wedge.edges;
+        let least = |edge: &Edge| {
+            let (inwards, eye) = (edge.inwards.as_i64vec2(), wedge.eye.as_i64vec2());
+            let least = inwards.dot(eye) + i64::from(!edge.is_included);
+            i32x4::splat(if self.lost_bits == 0 { least as i32 } else { self.coarse_least(edge.inwards, least) })
+        };
+        let farthest_out = |edge: &Edge| usize::from(edge.inwards.x < 0) + 2 * usize::from(edge.inwards.y < 0);
+        let (normals, least) = ([splat(left.inwards), splat(right.inwards)], [least(left), least(right)]);
+        self.last(first, end, [farthest_out(left), farthest_out(right)], |left, right| {
+            negatives(|n| (left[n].dot(normals[0]) - least[0]) | (right[n].dot(normals[1]) - least[1]))
+        })
     }
 
-    /// The tests give a bit for each cell that is looked for, and for each box that may hold one.
+    /// What a cell's product with a normal must reach without its lost bits, to be sure to reach `least` with them.
+    #[cold]
+    fn coarse_least(&self, inwards: IVec2, least: i64) -> i32 {
+        const NEVER: i64 = 1 << (2 * BITS + 2);
+
+        let lost = (1 << self.lost_bits) - 1;
+        let least = (least - lost * inwards.min(IVec2::ZERO).as_i64vec2().element_sum() + lost) >> self.lost_bits;
+        (if inwards.abs().max_element() <= i16::MAX.into() { least.clamp(-NEVER, NEVER) } else { NEVER }) as i32
+    }
+
+    /// The test reads two corners of some boxes, and gives a bit for each box that may hold a cell that is looked for.
     #[inline(always)]
-    fn last(
-        &self,
-        first: usize,
-        mut end: usize,
-        test_leaf: impl Fn(&[Row; 2]) -> u32,
-        test_node: impl Fn(&[Row; 4]) -> u32,
-    ) -> Option<usize> {
-        let Tree { leaves, nodes, starts } = self.tree.get_or_init(|| Tree::new(&self.cells));
+    fn last(&self, first: usize, mut end: usize, corners: [usize; 2], test: impl Fn(&Points, &Points) -> u32) -> Option<usize> {
+        let Tree { points, starts } = self.tree.get_or_init(|| Tree::new(&self.cells, self.lost_bits));
         let mut level = 0;
         while end << (SPLIT * level) > first {
             let (node, place) = ((end - 1) / FAN, (end - 1) % FAN);
-            let found = if level == 0 { test_leaf(&leaves[node]) } else { test_node(&nodes[starts[level] + node]) };
+            let found = if level == 0 {
+                test(&points[node], &points[node])
+            } else {
+                let boxes = &points[starts[level] + 4 * node..][..4];
+                test(&boxes[corners[0]], &boxes[corners[1]])
+            };
             match (found & ((2 << place) - 1)).checked_ilog2().map(|place| node * FAN + place as usize) {
                 None => (end, level) = (node, level + 1),
                 Some(inner) if level > 0 => (end, level) = ((inner + 1) * FAN, level - 1),
@@ -148,52 +191,4 @@ impl<'a> Trail<'a> {
         }
         None
     }
-}
-
-#[inline]
-fn leaf(cells: &[IVec2; FAN]) -> [Row; 2] {
-    let mut rows = [Row::default(); 2];
-    for (n, [a, b, c, d]) in cells.as_chunks().0.iter().enumerate() {
-        (rows[0][n], rows[1][n]) = (IVec4::new(a.x, b.x, c.x, d.x).as_vec4(), IVec4::new(a.y, b.y, c.y, d.y).as_vec4());
-    }
-    rows
-}
-
-/// The boxes round some nodes of the level below.
-#[inline]
-fn node<'a>(children: impl Iterator<Item = [&'a Row; 4]>) -> [Row; 4] {
-    let least = |&[a, b, c, d]: &Row| a.min(b).min(c.min(d));
-    let most = |&[a, b, c, d]: &Row| a.max(b).max(c.max(d));
-    let mut sides = [[0.0; FAN]; 4];
-    for (place, [low_x, low_y, high_x, high_y]) in (0..FAN).zip(children) {
-        let partial = Mat4::from_cols(least(low_x), least(low_y), -most(high_x), -most(high_y)).transpose();
-        let bounds = least(&[partial.x_axis, partial.y_axis, partial.z_axis, partial.w_axis]);
-        [sides[0][place], sides[1][place], sides[2][place], sides[3][place]] =
-            [bounds.x, bounds.y, -bounds.z, -bounds.w];
-    }
-    sides.map(|side| std::array::from_fn(|n| Vec4::from_slice(&side[4 * n..])))
-}
-
-struct HalfPlane {
-    normal: [Vec4; 2],
-    least: Vec4,
-    /// The sides of a box that meet at its corner farthest out.
-    worst_sides: [usize; 2],
-}
-
-impl HalfPlane {
-    #[inline(always)]
-    fn excludes(&self, x: Vec4, y: Vec4) -> BVec4A {
-        (x * self.normal[0] + y * self.normal[1]).cmplt(self.least)
-    }
-
-    #[inline(always)]
-    fn cuts(&self, boxes: &[Row; 4], n: usize) -> BVec4A {
-        self.excludes(boxes[self.worst_sides[0]][n], boxes[self.worst_sides[1]][n])
-    }
-}
-
-#[inline(always)]
-fn flags(test: impl Fn(usize) -> BVec4A) -> u32 {
-    (0..FAN / 4).fold(0, |flags, n| flags | test(n).bitmask() << (4 * n))
 }

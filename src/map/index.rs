@@ -105,7 +105,7 @@ impl Index {
     #[inline(always)]
     pub fn blocked_run(&self, Bearing { axis, along, across, sign }: Bearing) -> i32 {
         let (bits, length) = (&self.lanes[axis], if axis == 0 { self.size.x } else { self.size.y });
-        let position = (across * length + along) as usize;
+        let position = (across * length + along) as u32 as usize;
         let room = select_unpredictable(sign > 0, length - 1 - along, along);
         bits.ones_beside(position, sign > 0).min(room)
     }

@@ -205,13 +205,8 @@ impl Grid {
 
     /// The places in a list of the cells that are off the grid, or whose value is not 0.
     pub(crate) fn marked(&self, cells: &[IVec2]) -> Vec<usize> {
-        let (values, width) = (&self.values[..], self.cols());
-        let is_marked = |cell: &IVec2| {
-            let (x, y) = (cell.x as u32 as usize, cell.y as u32 as usize);
-            x >= width || values.get(y.wrapping_mul(width).wrapping_add(x)) != Some(&0)
-        };
         let (mut marked, mut done) = (Vec::new(), 0);
-        while let Some(free) = cells[done..].iter().position(is_marked) {
+        while let Some(free) = first_marked(&self.values, self.cols(), &cells[done..]) {
             marked.push(done + free);
             done += free + 1;
         }
@@ -237,6 +232,16 @@ impl std::fmt::Debug for Grid {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Grid").field("size", &self.size).field("placement", &self.placement).finish_non_exhaustive()
     }
+}
+
+#[inline(never)]
+fn first_marked(values: &[i8], width: usize, cells: &[IVec2]) -> Option<usize> {
+    let is_marked = |cell: &IVec2| {
+        let (x, y) = (cell.x as u32 as usize, cell.y as u32 as usize);
+        x >= width || values.get(y.wrapping_mul(width).wrapping_add(x)) != Some(&0)
+    };
+    let free = 8 * cells.as_chunks::<8>().0.iter().take_while(|batch| !batch.iter().any(is_marked)).count();
+    cells[free..].iter().position(is_marked).map(|place| free + place)
 }
 
 /// The number of cells in a map of this size, if a map may have that many.

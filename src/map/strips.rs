@@ -27,6 +27,12 @@ impl Strips {
         }
     }
 
+    #[inline(always)]
+    pub fn get(&self, along: i32, across: i32) -> bool {
+        let (along, across) = (along as u32 as usize, across as u32 as usize);
+        self.bytes[MARGIN + along / STRIP as usize * self.length + across] >> (along % STRIP as usize) & 1 == 1
+    }
+
     pub fn set(&mut self, along: i32, across: i32, value: bool) {
         let byte = &mut self.bytes[MARGIN + (along / STRIP) as usize * self.length + across as usize];
         *byte = *byte & !(1 << (along % STRIP)) | u8::from(value) << (along % STRIP);
@@ -46,7 +52,7 @@ impl Strips {
     /// Bit `8 * row + column` is the cell at `across + row`. Rows beyond the map's edge hold anything.
     #[inline]
     pub fn window(&self, strip: i64, across: i64) -> u64 {
-        let start = (MARGIN as i64 + strip * self.length as i64 + across) as usize;
+        let start = (MARGIN as i64 + strip * self.length as i64 + across) as u32 as usize;
         u64::from_le_bytes(self.bytes[start..start + 8].try_into().expect("the slice is eight bytes long"))
     }
 }

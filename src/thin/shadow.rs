@@ -11,7 +11,7 @@ use std::hint::select_unpredictable;
 use glam::IVec2;
 
 use crate::geometry::{Bearing, Edge, Wedge, swapped_if};
-use crate::map::Index;
+use crate::map::{CellLine, Index};
 
 /// Whatever a shadow is cast by.
 pub trait Obstacles {
@@ -33,42 +33,36 @@ impl<F: Fn(Bearing) -> Option<i32>> Obstacles for F {
     }
 }
 
-/// The shadow of the obstacle at `hit`, where the cell line from `eye` to `target` met it.
+/// The shadow of the obstacle at a step of a cell line.
 #[inline(always)]
-pub fn shadow(eye: IVec2, target: IVec2, hit: IVec2, walls: &impl Obstacles) -> Option<Wedge> {
-    let ray = target - eye;
-    let edges = if ray.x.abs() >= ray.y.abs() {
-        [edge::<1>(eye, ray, hit, 1, walls)?, edge::<1>(eye, ray, hit, -1, walls)?]
-    } else {
-        [edge::<0>(eye, ray, hit, 1, walls)?, edge::<0>(eye, ray, hit, -1, walls)?]
-    };
-    Some(Wedge { eye, edges })
-}
-
-/// Follows the wall that lies across the ray, along `AXIS`, in the direction of `sign`. From its end it follows
-/// a second wall, if that leads further round the eye. A third would seldom repay the time.
-#[inline(always)]
-fn edge<const AXIS: usize>(eye: IVec2, ray: IVec2, hit: IVec2, sign: i32, walls: &impl Obstacles) -> Option<Edge> {
-    // From here on, x is along the first wall and y is along the second.
-    let [eye, ray, hit] = [eye, ray, hit].map(|pair| swapped_if(AXIS == 1, pair));
-    let depth = hit.y - eye.y;
-    if depth == 0 {
+pub fn shadow(line: &CellLine, step: i32, obstacles: &impl Obstacles) -> Option<Wedge> {
+    if step == 0 {
         return None;
     }
-    let corner = hit.x + sign * walls.run(Bearing { axis: AXIS, along: hit.x, across: hit.y, sign })?;
-    let side = corner - eye.x;
-    let turn = if depth > 0 { sign } else { -sign };
-    let second_sign = if side > 0 { -turn } else { turn };
-    let second = walls.run(Bearing { axis: 1 - AXIS, along: hit.y, across: corner, sign: second_sign }).unwrap_or(0);
+    let hit = line.swapped_cell(step);
+    let edges = [edge::<1>(line, step, hit, obstacles)?, edge::<-1>(line, step, hit, obstacles)?];
+    Some(Wedge { eye: swapped_if(line.is_steep, line.start), edges })
+}
+
+/// Follows the wall that lies across the line, towards the `SIDE` of a greater or a lesser y. From its end it follows
+/// a second wall, if that leads further round the eye. A third would seldom repay the time.
+#[inline(always)]
+fn edge<const SIDE: i32>(line: &CellLine, step: i32, hit: IVec2, obstacles: &impl Obstacles) -> Option<Edge> {
+    let axis = usize::from(line.is_steep);
+    let corner = hit.y + SIDE * obstacles.run(Bearing { axis: 1 - axis, along: hit.y, across: hit.x, sign: SIDE })?;
+    // From here on, x is ahead of the eye and y is to this side of it.
+    let (ray, aside) = (IVec2::new(line.steps, SIDE * line.rise), SIDE * (corner - line.start.y));
+    let onwards = if aside > 0 { -1 } else { 1 };
+    let second = obstacles.run(Bearing { axis, along: hit.x, across: corner, sign: onwards * line.sign }).unwrap_or(0);
 
     // Tips are half a cell past the centres, so they are doubled.
     let (tip, tip_sign) = select_unpredictable(
-        second > 0 && side != 0,
-        (IVec2::new(2 * side, 2 * (depth + second * second_sign) + second_sign), second_sign),
-        (IVec2::new(2 * side + sign, 2 * depth), sign),
+        second > 0 && aside != 0,
+        (IVec2::new(2 * step + (2 * second + 1) * onwards, 2 * aside), onwards * line.sign),
+        (IVec2::new(2 * step, 2 * aside + 1), SIDE),
     );
     // Halves round up, so a line through a wall's lower tip is blocked, and one through its upper is not.
     let is_within_a_right_angle = tip.as_i64vec2().dot(ray.as_i64vec2()) > 0;
-    let (inwards, is_included) = if is_within_a_right_angle { (turn * tip.perp(), tip_sign < 0) } else { (ray, false) };
-    Some(Edge { inwards: swapped_if(AXIS == 1, inwards), is_included })
+    let (inwards, is_included) = if is_within_a_right_angle { (-tip.perp(), tip_sign < 0) } else { (ray, false) };
+    Some(Edge { inwards: swapped_if(line.is_steep, inwards * IVec2::new(line.sign, SIDE)), is_included })
 }

@@ -49,12 +49,15 @@ pub struct CellSieve<'a> {
 }
 
 impl CellSieve<'_> {
-    /// The shadow of the blocked cell at a step of a leg.
+    /// The shadow of the blocked cell at a step of a line.
     #[inline(always)]
-    pub fn shadow(&self, from: usize, to: usize, step: i32) -> Option<Wedge> {
-        let (eye, target) = (self.cells[from], self.cells[to]);
-        let hit = CellLine::new(eye, target).deep_in(step, |cell| self.index.is_blocked(cell));
-        shadow(eye, target, hit, self.index)
+    pub fn shadow(&self, line: &CellLine, step: i32) -> Option<Wedge> {
+        shadow(line, line.deep_in(step, |step| line.is_blocked(step, self.index)), self.index)
+    }
+
+    #[inline(always)]
+    pub fn line(&self, from: usize, to: usize) -> CellLine {
+        CellLine::new(self.cells[from], self.cells[to])
     }
 }
 
@@ -65,9 +68,10 @@ impl Sieve for CellSieve<'_> {
 
     #[inline(always)]
     fn sift(&mut self, from: usize, to: usize, _: usize) -> Verdict {
-        match clear_cell_line(self.index, CellLine::new(self.cells[from], self.cells[to])) {
+        let line = self.line(from, to);
+        match clear_cell_line(self.index, line) {
             Ok(()) => Verdict::Allowed,
-            Err(Objection::Blocked(step)) => Verdict::behind(self.shadow(from, to, step), to, 0),
+            Err(Objection::Blocked(step)) => Verdict::behind(self.shadow(&line, step), to, 0),
             Err(_) => Verdict::Forbidden(to),
         }
     }

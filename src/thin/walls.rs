@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::shadow::shadow;
 use super::sieve::{CellSieve, Verdict};
@@ -48,32 +48,31 @@ impl<'a> Walls<'a> {
 
     /// Takes a leg for which the [cell line decides](Self::cell_line_decides), and a step of it that is blocked.
     pub fn behind_blocked(&self, from: usize, to: usize, step: i32) -> Verdict {
-        Verdict::behind(self.bare.shadow(from, to, step), to, last_up_to(&self.breaks, to))
+        Verdict::behind(self.bare.shadow(&self.bare.line(from, to), step), to, last_up_to(&self.breaks, to))
     }
 
     /// The exact test of clearance is slow, and a wall across the cell line often settles it.
     #[inline(never)]
     pub fn reject(&self, from: usize, to: usize, clearance: &Clearance) -> Option<Verdict> {
-        let CellSieve { index, cells } = self.bare;
-        let line = CellLine::new(cells[from], cells[to]);
+        let (index, line) = (self.bare.index, self.bare.line(from, to));
         let step = line.first_blocked(index)?;
         if self.cell_line_decides(from, to) {
             return Some(self.behind_blocked(from, to, step));
         }
         let is_known = self.rule.plan.grid.at(line.cell(step)) >= 0;
         let by_cost = || self.behind_costs(from, to, step, self.rule.costs.as_ref().filter(|_| is_known)?);
-        by_cost().or_else(|| self.behind_distant(from, to, line.deep_in(step, |cell| index.is_blocked(cell)), clearance))
+        by_cost().or_else(|| self.behind_distant(from, to, line.deep_in(step, |step| line.is_blocked(step, index)), clearance))
     }
 
     /// A wall that the stretch does not come near forbids every leg whose cell line crosses it.
-    fn behind_distant(&self, from: usize, to: usize, hit: IVec2, clearance: &Clearance) -> Option<Verdict> {
-        let (CellSieve { index, cells }, excuse) = (self.bare, self.off_centre() + 2.0 * SLACK);
+    fn behind_distant(&self, from: usize, to: usize, step: i32, clearance: &Clearance) -> Option<Verdict> {
+        let (index, line, excuse) = (self.bare.index, self.bare.line(from, to), self.off_centre() + 2.0 * SLACK);
         if clearance.wanted <= excuse {
             return None;
         }
         let is_far = |wall| clearance.stretch_distance(from, to, wall, 2.0 * excuse, excuse) > excuse;
         let wall = |bearing: Bearing, length| Block::spanning(bearing.cell(0), bearing.cell(length));
-        let extent = Cell::new(Block::cell(hit));
+        let extent = Cell::new(Block::cell(line.cell(step)));
         let any_run = |bearing| {
             let length = index.blocked_run(bearing);
             extent.set(extent.get().union(wall(bearing, length)));
@@ -81,8 +80,8 @@ impl<'a> Walls<'a> {
         };
         let far_run = |bearing| Some(index.blocked_run(bearing)).filter(|&length| is_far(wall(bearing, length)));
         // One question about all the walls together usually does.
-        let whole = shadow(cells[from], cells[to], hit, &any_run)?;
-        let wedge = if is_far(extent.get()) { whole } else { shadow(cells[from], cells[to], hit, &far_run)? };
+        let whole = shadow(&line, step, &any_run)?;
+        let wedge = if is_far(extent.get()) { whole } else { shadow(&line, step, &far_run)? };
         Some(Verdict::Hidden(wedge, 0))
     }
 
@@ -92,17 +91,16 @@ impl<'a> Walls<'a> {
         /// The longer a wall is, the more poses may excuse it. A longer one than these would hide little more.
         const LENGTHS: [i32; 4] = [32, 8, 2, 0];
 
-        let (grid, eye, target) = (self.rule.plan.grid, self.bare.cells[from], self.bare.cells[to]);
-        let line = CellLine::new(eye, target);
-        let (rim, rim_cost) = (line.cell(step), cost_of(grid.at(line.cell(step))));
-        let mut hit = line.deep_in(step, |cell| cost_of(grid.at(cell)) >= rim_cost);
-        let (longest, ceiling) = LENGTHS.into_iter().find_map(|longest| {
-            hit = if longest == 0 { rim } else { hit };
-            let ceiling = costs.costliest_in(from, to, Block::cell(hit).grown(NEAR + longest)).1;
-            (cost_of(grid.at(hit)) > ceiling).then_some((longest, ceiling))
+        let (grid, line) = (self.rule.plan.grid, self.bare.line(from, to));
+        let cost = |step| cost_of(grid.at(line.cell(step)));
+        let deep = line.deep_in(step, |deeper| cost(deeper) >= cost(step));
+        let (hit, longest, ceiling) = LENGTHS.into_iter().find_map(|longest| {
+            let hit = if longest == 0 { step } else { deep };
+            let ceiling = costs.costliest_in(from, to, Block::cell(line.cell(hit)).grown(NEAR + longest)).1;
+            (cost(hit) > ceiling).then_some((hit, longest, ceiling))
         })?;
         let run = |bearing| Some(grid.run_above(bearing, ceiling, longest));
-        Some(Verdict::behind(shadow(eye, target, hit, &run), to, last_up_to(&self.costly_breaks, to)))
+        Some(Verdict::behind(shadow(&line, hit, &run), to, last_up_to(&self.costly_breaks, to)))
     }
 
     fn off_centre(&self) -> f64 {

@@ -3,7 +3,7 @@
 use crate::error::{Error, Status};
 use crate::map::Grid;
 use crate::request::{Budget, Options, Plan, Request};
-use crate::route::{Thinned, strokes_through};
+use crate::route::Thinned;
 use crate::rule::check_steps;
 use crate::smooth::move_route;
 use crate::thin::choose_waypoints;
@@ -31,9 +31,9 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Thinned, Error> {
     let status = || if budget.cut_short() { Status::TimedOut } else { Status::Ok };
     if plan.is_moved() {
         let strokes = move_route(&plan, &budget)?;
-        return Thinned::new(&plan, strokes.into_iter(), status());
+        return Thinned::of(&plan, &strokes, status());
     }
     check_steps(&plan)?;
     let kept = choose_waypoints(&plan, &budget);
-    Thinned::new(&plan, strokes_through(&plan, &kept), status())
+    Thinned::through(&plan, kept, status())
 }

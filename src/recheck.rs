@@ -6,7 +6,7 @@ use crate::error::{Error, Status};
 use crate::geometry::{Curve, SLACK, Segment, Trail, angle_of, direction};
 use crate::map::Grid;
 use crate::request::{Budget, Options, Plan, Request};
-use crate::route::{Piece, Progress, Thinned, strokes_through};
+use crate::route::{Piece, Progress, Thinned};
 use crate::rule::moved::{Promises, docks_of};
 use crate::rule::{Rule, check_steps, check_steps_but_dips, dips_of};
 
@@ -36,14 +36,14 @@ pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Opt
         let mut legs = route.kept.windows(2).enumerate().skip(first);
         let holds =
             legs.all(|(leg, ends)| rule.allows_rest(ends[0], ends[1], if leg == first { fraction } else { 0.0 }));
-        return holds.then(|| Thinned::new(&plan, strokes_through(&plan, &route.kept), route.status)).transpose();
+        return holds.then(|| Thinned::through(&plan, route.kept.clone(), route.status)).transpose();
     }
 
     let strokes: Vec<_> = route.pieces.iter().map(|piece| standing.carry(*piece).stroke(grid.placement())).collect();
     let ahead = standing.progress.unwrap_or_default().rest_of(route, &strokes);
     let promises = Promises::unchecked(&plan, &budget, dips_of(&plan));
     let holds = promises.hold_for(&ahead, &docks_of(&strokes), standing.progress.is_some());
-    holds.then(|| Thinned::new(&plan, strokes.into_iter(), route.status)).transpose()
+    holds.then(|| Thinned::of(&plan, &strokes, route.status)).transpose()
 }
 
 /// The positions with those that are off the map moved to its edge, or `None` if none is. A map that follows the robot

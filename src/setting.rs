@@ -38,6 +38,7 @@ pub const AMOUNT: Option<(f64, f64)> = Some((0.0, f64::MAX));
 
 impl Parameter {
     /// Why a value will not do, if it is a number out of range.
+    #[inline(always)]
     pub(crate) fn check(&self, value: &impl Value) -> Result<(), String> {
         match self.range.zip(value.number()) {
             Some(((least, most), number)) if !(least..=most).contains(&number) => Err(self.refusal(value)),
@@ -45,6 +46,7 @@ impl Parameter {
         }
     }
 
+    #[cold]
     pub(crate) fn refusal(&self, value: impl Display) -> String {
         let wanted = match (self.kind, self.range) {
             (_, Some((least, f64::MAX))) => format!("{least} or more, and a finite number"),

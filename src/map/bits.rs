@@ -2,6 +2,9 @@
 
 use std::hint::select_unpredictable;
 
+use wide::bytemuck::cast;
+use wide::i8x16;
+
 /// How many bits of a word read from an arbitrary position are sure to be there.
 pub const WORD: usize = 56;
 /// Spare bytes at each end, so that a read near an end needs no special case.
@@ -15,24 +18,23 @@ impl Bits {
         Self(vec![0; length.div_ceil(64) * 8 + 2 * MARGIN])
     }
 
-    /// One bit for each value.
-    pub fn from_values(values: &[i8], is_set: impl Fn(i8) -> bool) -> Self {
-        // The product gathers the lowest bit of each of eight bytes in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        const BATCH: usize = 512;
-
-        let mut bits = Self::zeros(values.len());
-        for (values, packed) in values.chunks(BATCH).zip(bits.0[MARGIN..].chunks_mut(BATCH / 8)) {
-            // Comparing and packing are separate loops so that the compiler vectorises the first.
-            let mut flags = [0; BATCH];
-            for (flag, &value) in flags.iter_mut().zip(values) {
-                *flag = u8::from(is_set(value));
+    /// One bit for each value, and none for a 0. Runs of 0 are passed over, and `flags` gives the bits of the rest.
+    #[inline(always)]
+    pub fn from_values(values: &[i8], mut flags: impl FnMut(i8x16) -> u32) -> Self {
+        let ((whole, rest), mut padded) = (values.as_chunks(), [0; 64]);
+        padded[..rest.len()].copy_from_slice(rest);
+        let mut word = |values: &[i8; 64]| {
+            let parts @ [a, b, c, d]: [i8x16; 4] = cast(*values);
+            if a | b | c | d == i8x16::ZERO {
+                return [0; 8];
             }
-            for (byte, eight) in packed.iter_mut().zip(flags.as_chunks().0) {
-                *byte = (u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56) as u8;
-            }
-        }
-        bits
+            parts.into_iter().rfold(0, |word, part| word << 16 | u64::from(flags(part))).to_le_bytes()
+        };
+        let mut words = Vec::with_capacity(whole.len() + 3);
+        words.push([0; MARGIN]);
+        words.extend(whole.iter().map(&mut word));
+        words.extend([word(&padded), [0; MARGIN]]);
+        Self(words.into_flattened())
     }
 
     pub fn get(&self, position: usize) -> bool {

@@ -9,6 +9,7 @@ use glam::IVec2;
 use super::Grid;
 use super::bits::{Bits, WORD, transpose};
 use super::strips::Strips;
+use super::survey::{Extremes, survey};
 use super::thresholds::Blocking;
 use crate::geometry::Bearing;
 
@@ -31,7 +32,7 @@ pub struct Index {
 impl Index {
     fn new(grid: &Grid, blocking: Blocking) -> Self {
         let (width, height) = (grid.cols(), grid.rows());
-        let rows = Bits::from_values(grid.values(), |value| blocking.blocks(value));
+        let (rows, extremes) = survey(grid.values(), blocking);
         let mut columns = Bits::zeros(width * height);
         let mut strips = [Strips::zeros(width, height), Strips::zeros(height, width)];
         for left in (0..width).step_by(WORD) {
@@ -62,20 +63,14 @@ impl Index {
             lanes,
             strips,
         };
-        index.note_kinds(grid.values());
+        index.note(extremes);
         index
     }
 
-    fn note_kinds(&mut self, values: &[i8]) {
-        // Subtracting 1 sends free cells to the top, which leaves the least cost as the minimum.
-        let (least_cost, least, highest) =
-            values.iter().fold((u8::MAX, 0, 0), |(least_cost, least, highest), &value| {
-                // With the sign bit flipped, values order as bytes do, and every processor compares those in bulk.
-                (least_cost.min((value as u8).wrapping_sub(1)), least | value, highest.max(value as u8 ^ 0x80))
-            });
-        self.highest = self.highest.max((highest ^ 0x80) as i8);
-        self.has_costs |= least_cost < self.blocking.threshold as u8 - 1;
-        self.has_blocked_unknown |= least < 0 && !self.blocking.allow_unknown;
+    fn note(&mut self, Extremes { least_cost, highest, has_unknown }: Extremes) {
+        self.highest = self.highest.max(highest);
+        self.has_costs |= least_cost.is_some_and(|cost| cost < self.blocking.threshold);
+        self.has_blocked_unknown |= has_unknown && !self.blocking.allow_unknown;
     }
 
     /// The bits in which cells that follow each other along `axis` are adjacent.
@@ -129,9 +124,10 @@ impl Cache {
     pub fn patch(&mut self, start: IVec2, values: &[i8]) {
         for index in self.0.get_mut().unwrap_or_else(PoisonError::into_inner).iter_mut().flatten() {
             let index = Arc::make_mut(index);
-            index.note_kinds(values);
-            for (x, &value) in (start.x..).zip(values) {
-                let (cell, is_blocked) = (start.with_x(x), index.blocking.blocks(value));
+            let (bits, extremes) = survey(values, index.blocking);
+            index.note(extremes);
+            for (x, place) in (start.x..).zip(0..values.len()) {
+                let (cell, is_blocked) = (start.with_x(x), bits.get(place));
                 if index.is_blocked(cell) == is_blocked {
                     continue;
                 }

@@ -6,6 +6,7 @@ mod index;
 mod line;
 mod placement;
 mod strips;
+mod survey;
 mod sweep;
 mod text;
 mod thresholds;

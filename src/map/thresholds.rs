@@ -1,5 +1,7 @@
 //! What a cell's value means. This is the only place that says what is occupied and what is blocked.
 
+use wide::i8x16;
+
 use super::{OCCUPIED, UNKNOWN};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +38,13 @@ impl Thresholds {
 impl Blocking {
     pub fn blocks(self, value: i8) -> bool {
         value >= self.threshold || (value < 0 && !self.allow_unknown)
+    }
+
+    /// The same, as a bit for each of sixteen values.
+    #[inline(always)]
+    pub fn blocked_among(self, values: i8x16) -> u32 {
+        let unknown = values & i8x16::splat(if self.allow_unknown { 0 } else { -1 });
+        (values.simd_gt(i8x16::splat(self.threshold - 1)) | unknown).to_bitmask()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The passes over all of a plan's poses. Each is a plain loop of its own, so that it is vectorised.
 
 use glam::{DVec2, IVec2};
+use wide::bytemuck::cast_slice;
 use wide::f64x2;
 
 use crate::geometry::SLACK;
@@ -29,15 +30,18 @@ pub fn cells_of(points: &[DVec2]) -> Vec<IVec2> {
 pub fn long_steps(cells: &[IVec2]) -> Vec<usize> {
     const BATCH: usize = 64;
 
-    // It is 0 for -1, 0 and 1 alone.
-    let excess = |change: i32| ((change + 1) | (change + 2)) >> 2;
-    let excess = |(from, to): (&IVec2, &IVec2)| excess(to.x - from.x) | excess(to.y - from.y);
     let mut poses = Vec::new();
-    for (first, (starts, ends)) in (1..).step_by(BATCH).zip(cells.chunks(BATCH).zip(cells[1..].chunks(BATCH))) {
-        let steps = || starts.iter().zip(ends).map(excess);
-        if steps().fold(0, |any, excess| any | excess) != 0 {
-            poses.extend((first..).zip(steps()).filter(|step| step.1 != 0).map(|step| step.0));
+    for (first, ends) in (1..).step_by(BATCH).zip(cells[1..].chunks(BATCH)) {
+        if is_any_far(&cells[first - 1..], ends) {
+            poses.extend((first..first + ends.len()).filter(|&pose| is_any_far(&cells[pose - 1..pose], &cells[pose..])));
         }
     }
     poses
+}
+
+#[inline(always)]
+fn is_any_far(starts: &[IVec2], ends: &[IVec2]) -> bool {
+    let changes = cast_slice::<_, i32>(ends).iter().zip(cast_slice::<_, i32>(starts)).map(|(end, start)| end - start);
+    // Only -1, 0 and 1 stay within two bits.
+    changes.fold(0, |bits, change| bits | (change + 1) | (change + 2)) >> 2 != 0
 }

@@ -77,7 +77,9 @@ impl Thinned {
     }
 
     pub(super) fn check_dense_count(&self) -> Result<(), Error> {
-        if (0..self.legs.len()).fold(1_usize, |poses, leg| poses.saturating_add(self.parts(leg))) <= limits::POSES {
+        let is_surely_few = self.length / self.dense_spacing + (self.legs.len() as f64) < (limits::POSES / 2) as f64;
+        let count = || (0..self.legs.len()).fold(1_usize, |poses, leg| poses.saturating_add(self.parts(leg)));
+        if is_surely_few || count() <= limits::POSES {
             return Ok(());
         }
         let message = format!(

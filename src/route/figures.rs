@@ -9,6 +9,9 @@ use crate::rule::moved::{Body, docks_of};
 pub fn tight_legs(route: &Thinned, plan: &Plan) -> Vec<usize> {
     let (placement, radius) = (plan.grid.placement(), plan.in_cells(plan.options.clearance) - SLACK);
     let is_moved = plan.is_moved();
+    if plan.options.clearance == 0.0 && !is_moved && plan.rough_steps.is_empty() {
+        return Vec::new();
+    }
     let is_tight = |&leg: &usize| {
         if plan.options.clearance > 0.0 {
             let curve = route.leg_curve(leg, placement);

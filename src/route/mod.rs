@@ -5,6 +5,7 @@ mod dense;
 mod drawing;
 mod figures;
 mod gaps;
+mod layout;
 mod piece;
 mod progress;
 mod report;
@@ -12,19 +13,20 @@ mod warnings;
 
 pub(crate) use drawing::Drawing;
 pub use piece::Piece;
-pub(crate) use piece::strokes_through;
+pub(crate) use layout::visit_strokes;
 pub(crate) use progress::Progress;
 pub(crate) use report::Report;
 #[cfg(feature = "cli")]
 pub(crate) use report::count;
 
-use glam::{DVec2, IVec2};
+use glam::IVec2;
 
 use crate::error::{Error, Status};
 use crate::geometry::{Curve, Stroke};
 use crate::map::{Grid, Placement, Thresholds};
 use crate::request::Plan;
 use brushes::Brushes;
+use layout::Layout;
 use warnings::Warning;
 
 /// The most that an arc strays from the chords between its waypoints, in cells.
@@ -70,31 +72,25 @@ pub struct Thinned {
 }
 
 impl Thinned {
-    pub(crate) fn new(plan: &Plan, strokes: impl Iterator<Item = Stroke>, status: Status) -> Result<Self, Error> {
-        let (options, resolution) = (plan.options, plan.grid.resolution());
-        let (mut pieces, mut legs, mut length) = (Vec::with_capacity(32), Vec::with_capacity(16), 0.0);
-        let mut yaw = (DVec2::ZERO, 0.0);
-        for stroke in strokes {
-            let (piece, curve) = (stroke.piece(plan, &mut yaw), stroke.curve);
-            length += curve.length;
-            pieces.extend((curve.length > 0.0 || curve.turn != 0.0).then_some(piece));
-            if curve.turn == 0.0 {
-                legs.push(piece);
-            } else if curve.length > 0.0 {
-                let parts = curve.split(curve.parts_within(CHORD_ERROR));
-                legs.extend(parts.map(|curve| Stroke { curve, ..stroke }.piece(plan, &mut yaw)));
-            }
-        }
-        if legs.is_empty() && plan.goal() > 0 {
-            let curve = Curve::line(plan.points[0], plan.points[0]);
-            legs.push(Stroke { curve, is_backwards: false, plan_index: 0 }.piece(plan, &mut yaw));
-        }
+    /// The route through some of the plan's poses.
+    pub(crate) fn through(plan: &Plan, kept: Vec<usize>, status: Status) -> Result<Self, Error> {
+        Self::new(Layout::through(plan, &kept), kept, status)
+    }
 
+    pub(crate) fn of(plan: &Plan, strokes: &[Stroke], status: Status) -> Result<Self, Error> {
+        let layout = Layout::of(plan, strokes);
+        let kept = layout.legs.iter().map(|leg| leg.plan_index).chain([plan.goal()]).collect();
+        Self::new(layout, kept, status)
+    }
+
+    #[inline(always)]
+    fn new(Layout { plan, pieces, legs, length, .. }: Layout, kept: Vec<usize>, status: Status) -> Result<Self, Error> {
+        let (options, resolution) = (plan.options, plan.grid.resolution());
         let (x, y) = plan.request.plan[plan.goal()];
         let goal_yaw = plan.request.headings.last().copied().filter(|yaw| yaw.is_finite());
         let mut route = Self {
             status,
-            kept: legs.iter().map(|leg| leg.plan_index).chain([plan.goal()]).collect(),
+            kept,
             tight_legs: Vec::new(),
             input_length: plan.length * resolution,
             length: length * resolution,

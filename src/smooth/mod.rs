@@ -16,7 +16,7 @@ mod trouble;
 use crate::error::Error;
 use crate::geometry::{Pose, Stroke, sign};
 use crate::request::{Budget, Plan, Section};
-use crate::route::strokes_through;
+use crate::route::visit_strokes;
 use crate::rule::moved::{Average, Berth, Promises, docks_of};
 use bend::Bend;
 use chain::Chain;
@@ -143,8 +143,8 @@ fn proved(promises: &Promises, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Erro
         return Err(refusal);
     }
     let poses: Vec<_> = (0..=plan.goal()).collect();
-    let steps: Vec<_> =
-        strokes_through(plan, &poses).filter(|step| step.curve.length > 0.0 || step.curve.turn != 0.0).collect();
+    let mut steps = Vec::new();
+    visit_strokes(plan, &poses, |step| steps.extend((step.curve.length > 0.0 || step.curve.turn != 0.0).then_some(step)));
     if holds(&steps) {
         return Ok(steps);
     }

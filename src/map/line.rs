@@ -8,7 +8,6 @@ use glam::IVec2;
 use super::bands::{BANDS, LEVEL, PHASE_BITS, PHASES, SLOPE_BITS};
 use super::index::Index;
 use super::strips::{STRIP, Strips};
-use super::tiles::{TILE, Tiles};
 use crate::geometry::swapped_if;
 
 /// Bits after the binary point of a slope. No cell of a line of `n` steps moves if its slope is too high by less
@@ -91,15 +90,15 @@ impl CellLine {
 
     /// Runs of steps that together hold every step that has a cost.
     #[inline(always)]
-    pub fn runs_in(self, tiles: &Tiles) -> impl Iterator<Item = Range<i32>> {
-        let place = self.start.x % TILE;
-        let mut first = if self.sign > 0 { -place } else { place + 1 - TILE };
+    pub fn costly_runs(self, index: &Index) -> impl Iterator<Item = Range<i32>> {
+        let place = self.start.x % STRIP;
+        let mut first = if self.sign > 0 { -place } else { place + 1 - STRIP };
         std::iter::from_fn(move || {
             while first <= self.steps {
                 // A run is one tile long, so it is in two at most.
-                let run = first.max(0)..(first + TILE).min(self.steps + 1);
-                first += TILE;
-                if tiles.is_marked(self.cell(run.start)) || tiles.is_marked(self.cell(run.end - 1)) {
+                let run = first.max(0)..(first + STRIP).min(self.steps + 1);
+                first += STRIP;
+                if index.tiles.has_cost(self.cell(run.start)) || index.tiles.has_cost(self.cell(run.end - 1)) {
                     return Some(run);
                 }
             }

@@ -1,7 +1,6 @@
 //! The validated grid, and its indexes of blocked cells.
 
 mod bands;
-mod bits;
 mod index;
 mod line;
 mod placement;
@@ -12,16 +11,15 @@ mod text;
 mod thresholds;
 mod tiles;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-pub(crate) use bits::WORD;
 pub(crate) use index::Index;
 pub(crate) use line::{CellLine, FRACTION, RECIPROCALS};
 pub(crate) use placement::Placement;
+pub(crate) use strips::WORD;
 pub(crate) use thresholds::{Blocking, Thresholds, cost_of, from_nav2_cost};
-use tiles::Tiles;
 
 use crate::error::{Error, Status};
 use crate::geometry::{Bearing, Block, SLACK};
@@ -53,7 +51,6 @@ pub struct Grid {
     values: Vec<i8>,
     placement: Placement,
     index: index::Cache,
-    tiles: OnceLock<Tiles>,
 }
 
 impl Grid {
@@ -68,7 +65,7 @@ impl Grid {
             return Err(invalid(format!("the map is {cols} x {rows} cells, but its data length is {length}")));
         }
         let size = IVec2::new(cols as i32, rows as i32);
-        Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default(), tiles: OnceLock::new() })
+        Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default() })
     }
 
     /// Makes a grid from a Nav2 costmap's own costs, 0 to 255, row by row. They are scaled as Nav2 publishes them.
@@ -115,10 +112,9 @@ impl Grid {
         for (row, line) in (top..).zip(values.chunks(cols.max(1))) {
             let start = row * self.cols() + left;
             self.values[start..start + cols].copy_from_slice(line);
-            self.index.patch(to_xy((row, left)), line);
         }
-        if let Some(tiles) = self.tiles.get_mut().filter(|_| !values.is_empty()) {
-            tiles.update(&self.values, self.size, Block { min: to_xy(corner), max: to_xy((top + rows, left + cols)) - 1 });
+        if !values.is_empty() {
+            self.index.patch(&self.values, Block { min: to_xy(corner), max: to_xy((top + rows, left + cols)) - 1 });
         }
         Ok(())
     }
@@ -216,10 +212,6 @@ impl Grid {
 
     pub(crate) fn index(&self, blocking: Blocking) -> Arc<Index> {
         self.index.get(self, blocking)
-    }
-
-    pub(crate) fn tiles(&self) -> &Tiles {
-        self.tiles.get_or_init(|| Tiles::new(&self.values, self.size))
     }
 }
 

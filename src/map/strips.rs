@@ -1,9 +1,14 @@
 //! Blocked cells cut into strips eight cells wide, so that one word holds any 8 x 8 window along a strip.
 
+use wide::bytemuck::cast;
+use wide::{i8x16, u16x8};
+
 /// The width of a strip, in cells.
 pub const STRIP: i32 = 8;
-/// Spare bytes at each end, for windows that hang over the edge of the map.
-const MARGIN: usize = 24;
+/// How many cells of one lane are read at once.
+pub const WORD: i32 = 32;
+/// Spare bytes at each end, for reads that hang over the edge of the map.
+const MARGIN: usize = WORD as usize;
 
 /// "Along" is the axis that is cut into strips, and "across" the other. A byte holds one cell of a strip's length.
 #[derive(Clone)]
@@ -17,25 +22,35 @@ impl Strips {
         Self { bytes: vec![0; along.div_ceil(STRIP as usize) * across + 2 * MARGIN], length: across }
     }
 
-    /// Stores rows of bits that begin at `along`, the edge of a strip, and are `width` bits wide.
-    pub fn fill(&mut self, along: usize, across: usize, width: usize, rows: &[u64]) {
-        for strip in 0..width.div_ceil(STRIP as usize) {
-            let start = MARGIN + (along / STRIP as usize + strip) * self.length + across;
-            for (byte, row) in self.bytes[start..].iter_mut().zip(rows) {
-                *byte = (row >> (8 * strip)) as u8;
-            }
+    /// Overwrites a strip from `across` on. What would go past its end is left out.
+    #[inline(always)]
+    pub fn store<const N: usize>(&mut self, strip: usize, across: usize, bytes: [u8; N]) {
+        let rest = &mut self.bytes[MARGIN + strip * self.length..][across..self.length];
+        match rest.first_chunk_mut() {
+            Some(whole) => *whole = bytes,
+            None => rest.copy_from_slice(&bytes[..rest.len()]),
         }
     }
 
+    /// Takes a cell that is on the map.
     #[inline(always)]
     pub fn get(&self, along: i32, across: i32) -> bool {
-        let (along, across) = (along as u32 as usize, across as u32 as usize);
-        self.bytes[MARGIN + along / STRIP as usize * self.length + across] >> (along % STRIP as usize) & 1 == 1
+        self.read::<1>((along >> STRIP.ilog2()).into(), across.into())[0] >> (along & (STRIP - 1)) & 1 == 1
     }
 
-    pub fn set(&mut self, along: i32, across: i32, value: bool) {
-        let byte = &mut self.bytes[MARGIN + (along / STRIP) as usize * self.length + across as usize];
-        *byte = *byte & !(1 << (along % STRIP)) | u8::from(value) << (along % STRIP);
+    /// Bit `8 * row + column` is the cell at `across + row`. Rows beyond the map's edge hold anything.
+    #[inline(always)]
+    pub fn window(&self, strip: i64, across: i64) -> u64 {
+        u64::from_le_bytes(self.read(strip, across))
+    }
+
+    /// Bit `row` is the cell at `across + row`, in one column. Rows beyond the map's edge hold anything.
+    #[inline(always)]
+    pub fn column(&self, along: i32, across: i32) -> u32 {
+        let halves: [u16x8; 2] = cast(self.read::<{ WORD as usize }>((along >> STRIP.ilog2()).into(), across.into()));
+        // The column's bit becomes each byte's sign.
+        let [low, high] = halves.map(|half| cast::<_, i8x16>(half << (!along & (STRIP - 1))).to_bitmask());
+        low | high << 16
     }
 
     /// Whether no cell is blocked in some rows of a strip, all of which are on the map.
@@ -49,10 +64,10 @@ impl Strips {
         blocked | self.window(strip.into(), across.into()) << (8 * (8 - rows)) == 0
     }
 
-    /// Bit `8 * row + column` is the cell at `across + row`. Rows beyond the map's edge hold anything.
-    #[inline]
-    pub fn window(&self, strip: i64, across: i64) -> u64 {
+    #[inline(always)]
+    fn read<const N: usize>(&self, strip: i64, across: i64) -> [u8; N] {
+        // A start of 32 bits cannot overflow, which saves a test.
         let start = (MARGIN as i64 + strip * self.length as i64 + across) as u32 as usize;
-        u64::from_le_bytes(self.bytes[start..start + 8].try_into().expect("the slice is eight bytes long"))
+        self.bytes[start..start + N].try_into().expect("the slice is that long")
     }
 }

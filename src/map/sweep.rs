@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use glam::{DVec2, IVec2, Vec2Swizzles};
 
 use super::index::Index;
-use super::strips::STRIP;
+use super::strips::{STRIP, WORD};
 use crate::geometry::{Block, Curve, HALF_DIAGONAL, SLACK, Segment, floor, swapped_if};
 
 impl Index {
@@ -148,6 +148,13 @@ impl Index {
         if !cell.as_uvec2().cmplt(size.as_uvec2()).all() {
             return 0;
         }
-        self.lanes(axis).zeros_from((cell.y * size.x + cell.x) as usize, (end.min(size.x) - cell.x) as usize) as i32
+        let (limit, mut done) = (end.min(size.x) - cell.x, 0);
+        loop {
+            let more = self.word(axis, cell.x + done, cell.y).trailing_zeros() as i32;
+            done += more;
+            if more < WORD || done >= limit {
+                return done.min(limit);
+            }
+        }
     }
 }

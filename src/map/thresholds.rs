@@ -40,11 +40,11 @@ impl Blocking {
         value >= self.threshold || (value < 0 && !self.allow_unknown)
     }
 
-    /// The same, as a bit for each of sixteen values.
+    /// The same, as -1 or 0 for each of sixteen values.
     #[inline(always)]
-    pub fn blocked_among(self, values: i8x16) -> u32 {
-        let unknown = values & i8x16::splat(if self.allow_unknown { 0 } else { -1 });
-        (values.simd_gt(i8x16::splat(self.threshold - 1)) | unknown).to_bitmask()
+    pub fn blocked_among(self, values: i8x16) -> i8x16 {
+        let unknown = values.is_negative() & i8x16::splat(if self.allow_unknown { 0 } else { -1 });
+        values.simd_gt(i8x16::splat(self.threshold - 1)) | unknown
     }
 }
 

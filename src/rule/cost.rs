@@ -69,7 +69,7 @@ impl<'a> Costs<'a> {
             return Ok(());
         }
         let (values, offset) = (self.plan.grid.values(), line.offsets(self.plan.grid.size().x));
-        for steps in line.runs_in(self.plan.grid.tiles()) {
+        for steps in line.costly_runs(index) {
             for step in steps {
                 if values[offset(step)] > 0 && !bill.add(line.cell(step)) {
                     return Err(Objection::TooCostly(step));

@@ -37,9 +37,9 @@ pub fn shortcut(grid: &Grid, route: &[(usize, usize)]) -> Result<Vec<(usize, usi
 
 #[inline(never)]
 fn checked_cells(grid: &Grid, index: &Index, route: &[(usize, usize)]) -> Result<Vec<IVec2>, Error> {
-    let (rows, cols, blocked) = (grid.rows(), grid.cols(), index.lanes(0));
+    let (rows, cols, values) = (grid.rows(), grid.cols(), grid.values());
     let is_off = |(row, col): (usize, usize)| row >= rows || col >= cols;
-    let is_blocked = |(row, col): (usize, usize)| blocked.get(row * cols + col);
+    let is_blocked = |(row, col): (usize, usize)| values[row * cols + col] != 0 && index.is_blocked(to_xy((row, col)));
     let is_far = |a: usize, b: usize| a.wrapping_sub(b).wrapping_add(1) > 2;
     let mut previous = route[0];
     let fault = route.iter().position(|&cell| {

@@ -33,7 +33,7 @@ fn quarter(
     waiting: &mut Vec<Beam>,
 ) -> Option<Block> {
     // From here on, x is sideways and y is ahead.
-    let (eye, size, bits) = (swapped_if(axis == 1, eye), swapped_if(axis == 1, index.size), index.lanes(axis));
+    let (eye, size) = (swapped_if(axis == 1, eye), swapped_if(axis == 1, index.size));
     let (mut leftmost, mut rightmost, mut deepest) = (0, 0, 0);
     let mut next = Some(Beam { depth: 1, low: -ONE, high: ONE });
     while let Some(Beam { depth, low, high }) = next.take().or_else(|| waiting.pop()) {
@@ -47,15 +47,14 @@ fn quarter(
         // This is off by less than `depth` + 1 units.
         let slope_before = |offset: i32| (i64::from(2 * offset - 1) * reciprocal) >> 1;
         let (first, end) = (offset_at(low).max(-eye.x), (offset_at(high) + 1).min(size.x - eye.x));
-        if end - first > WORD as i32 {
+        if end - first > WORD {
             return None;
         }
         if end <= first {
             continue;
         }
 
-        let count = (end - first) as usize;
-        let mut free = bits.read((lane * size.x + eye.x + first) as usize, count) ^ ((1 << count) - 1);
+        let mut free = u64::from(!index.word(axis, eye.x + first, lane)) & ((1 << (end - first)) - 1);
         while free != 0 {
             let carried = free + (free & free.wrapping_neg());
             let (open, shut) = (first + free.trailing_zeros() as i32, first + carried.trailing_zeros() as i32);

@@ -1,6 +1,7 @@
 //! Rectangles of cells, and directions on the grid.
 
 use glam::{DVec2, IVec2};
+use wide::f64x2;
 
 use super::{Segment, bounds, corners_of, floor};
 
@@ -48,9 +49,18 @@ impl Block {
         self.distance_squared_to(point).sqrt()
     }
 
+    #[inline(always)]
     pub fn distance_squared_to(self, point: DVec2) -> f64 {
+        self.distance_squared_to_box(point, point)
+    }
+
+    /// To the box between two opposite corners. glam's `max` would branch here, and unpredictably.
+    #[inline(always)]
+    pub fn distance_squared_to_box(self, a: DVec2, b: DVec2) -> f64 {
         let (low, high) = self.corners();
-        (low - point).max(point - high).max(DVec2::ZERO).length_squared()
+        let [a, b, low, high] = [a, b, low, high].map(|corner| f64x2::new(corner.into()));
+        let gap = (low - a.fast_max(b)).fast_max(a.fast_min(b) - high).fast_max(f64x2::ZERO);
+        DVec2::from(gap.to_array()).length_squared()
     }
 
     /// The lowest corner and the highest.

@@ -59,3 +59,14 @@ pub fn floor(value: f64) -> i32 {
     let truncated = value as i32;
     truncated.saturating_sub(i32::from(f64::from(truncated) > value))
 }
+
+/// [`floor`] with no cast, so that it can be vectorised. It is for values within 2^31 of 0, and may be 1 too low for a
+/// negative whole number.
+#[inline(always)]
+pub fn quick_floor(value: f64) -> i32 {
+    /// Adding this leaves a number's nearest integer in its lowest bits.
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+
+    // With its last bit set, no number is whole. So the nearest integer to a half less is its floor, with no ties.
+    (f64::from_bits(value.to_bits() | 1) - 0.5 + SHIFT).to_bits() as i32
+}

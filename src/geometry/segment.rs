@@ -63,14 +63,6 @@ impl Segment {
         ends.min(self.distance_squared_to(facing_corner)).sqrt()
     }
 
-    /// Whether its bounding box does, which is much quicker to tell.
-    #[inline(always)]
-    pub fn may_come_within(self, distance: f64, block: Block) -> bool {
-        let (low, high) = block.corners();
-        let gap = (low - self.start.max(self.end)).max(self.start.min(self.end) - high).max(DVec2::ZERO);
-        gap.length_squared() <= distance * distance
-    }
-
     pub fn distance_to_segment(self, other: Self) -> f64 {
         let parts = |line: Self, ends: Self| {
             let side = |point: DVec2| (line.end - line.start).perp_dot(point - line.start);

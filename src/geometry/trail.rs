@@ -134,11 +134,14 @@ impl<'a> Trail<'a> {
 
     /// The last pose in `first..end` whose cell may be in the block.
     pub fn last_inside(&self, first: usize, end: usize, block: Block) -> Option<usize> {
-        let bound = |corner: IVec2| splat((corner >> self.lost_bits).clamp(IVec2::splat(-1), IVec2::splat(1 << BITS)));
+        let bound = |corner: IVec2| {
+            let pairs = cast::<_, i32x4>([corner; 2]) >> self.lost_bits;
+            i16x8::from_i32x8_saturate(cast([pairs; 2]))
+        };
         let (low, high) = (bound(block.min), bound(block.max));
         self.last(first, end, [0, 3], |least, most| {
             !negatives(|n| {
-                let gaps: i32x4 = cast((high - least[n]) | (most[n] - low));
+                let gaps: i32x4 = cast(high.saturating_sub(least[n]) | most[n].saturating_sub(low));
                 gaps | gaps << 16
             })
         })

@@ -91,15 +91,15 @@ impl CellLine {
     /// Runs of steps that together hold every step that has a cost.
     #[inline(always)]
     pub fn costly_runs(self, index: &Index) -> impl Iterator<Item = Range<i32>> {
-        let place = self.start.x % STRIP;
-        let mut first = if self.sign > 0 { -place } else { place + 1 - STRIP };
+        let (tiles, place) = (index.tiles.seen_along(usize::from(self.is_steep)), self.start.x & (STRIP - 1));
+        let (mut next, mut end) = ((0, self.start), if self.sign > 0 { STRIP - place } else { place + 1 });
         std::iter::from_fn(move || {
-            while first <= self.steps {
-                // A run is one tile long, so it is in two at most.
-                let run = first.max(0)..(first + STRIP).min(self.steps + 1);
-                first += STRIP;
-                if index.tiles.has_cost(self.cell(run.start)) || index.tiles.has_cost(self.cell(run.end - 1)) {
-                    return Some(run);
+            while next.0 <= self.steps {
+                // A run is one tile long, so it is in two at most: its first cell's, and one level with the next run's.
+                let (first, cell) = std::mem::replace(&mut next, (end, self.swapped_cell(end.min(self.steps))));
+                end += STRIP;
+                if tiles(cell) | tiles(cell.with_y(next.1.y)) {
+                    return Some(first..next.0.min(self.steps + 1));
                 }
             }
             None

@@ -108,7 +108,7 @@ fn the_index_agrees_with_every_value_before_and_after_a_patch() {
                 let is_blocked = blocking.blocks(grid.at(cell));
                 assert_eq!([index.is_blocked(cell), index.strips(1).get(cell.y, cell.x)], [is_blocked; 2], "seed {seed}");
                 let mut tile = Block::spanning(cell & !7, cell | 7).cells().filter(|&other| grid.contains(other));
-                assert_eq!(index.tiles.has_cost(cell), tile.any(|other| grid.at(other) > 0), "seed {seed}");
+                assert_eq!(index.tiles.seen_along(0)(cell), tile.any(|other| grid.at(other) > 0), "seed {seed}");
             }
             grid.patch((top, left), height, width, &values(height * width)).unwrap();
         }

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, Vec2Swizzles};
 
 use super::index::Index;
 use super::strips::{STRIP, WORD};
-use crate::geometry::{Block, Curve, HALF_DIAGONAL, SLACK, Segment, floor, swapped_if};
+use crate::geometry::{Block, Curve, HALF_DIAGONAL, SLACK, Segment, floor, quick_floor, swapped_if};
 
 impl Index {
     /// Visits every blocked cell nearer than `radius` to the segment, with its distance, roughly from the
@@ -36,7 +36,7 @@ impl Index {
             for lane in (next.max(first_suspect)..last.min(last_suspect) + 1).map(|count| counted(count, count).0) {
                 let crossing = start.x + (f64::from(lane) + 0.5 - start.y) * shift;
                 let span = (DVec2::splat(crossing) + DVec2::new(-reach, reach)).max(low.xx()).min(high.xx());
-                let (mut along, stop) = (floor(span.x), floor(span.y) + 1);
+                let (mut along, stop) = (quick_floor(span.x), quick_floor(span.y) + 1);
                 while along < stop {
                     along += self.free_run(axis, IVec2::new(along, lane), stop);
                     if along < stop {
@@ -70,7 +70,7 @@ impl Index {
         std::iter::from_fn(move || {
             while count <= (last - first) * sign {
                 let strip = first + count * sign;
-                let lowest = floor(lowest_at_zero + f64::from(strip) * (WIDTH * slope));
+                let lowest = quick_floor(lowest_at_zero + f64::from(strip) * (WIDTH * slope));
                 let is_on_the_map = strip >= 0 && strip < size.x / STRIP && lowest >= 0 && lowest <= size.y - lanes;
                 count += 1;
                 if !(is_on_the_map && strips.is_clear(strip, lowest, lanes)) {

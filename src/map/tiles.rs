@@ -21,8 +21,10 @@ impl Tiles {
         self.has_cost[row * self.per_row + column] = has_cost;
     }
 
-    /// Whether any value is above 0 in the tile of a cell that is on the grid.
-    pub fn has_cost(&self, cell: IVec2) -> bool {
-        self.has_cost[cell.y as usize / SIDE * self.per_row + cell.x as usize / SIDE]
+    /// Whether any value is above 0 in the tile of a cell that is on the grid, and whose x is along `axis`.
+    #[inline(always)]
+    pub fn seen_along(&self, axis: usize) -> impl Fn(IVec2) -> bool {
+        let (has_cost, strides) = (&self.has_cost[..], if axis == 0 { [1, self.per_row] } else { [self.per_row, 1] });
+        move |cell| has_cost[cell.x as u32 as usize / SIDE * strides[0] + cell.y as u32 as usize / SIDE * strides[1]]
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 use wide::bytemuck::cast_slice;
 use wide::f64x2;
 
-use crate::geometry::SLACK;
+use crate::geometry::{SLACK, quick_floor};
 
 /// The steps are added in order, two square roots at a time.
 pub fn length_of(points: &[DVec2]) -> f64 {
@@ -18,12 +18,7 @@ pub fn length_of(points: &[DVec2]) -> f64 {
 
 /// The cells that hold some points, which must be less than 2^31 cells from the grid's corner.
 pub fn cells_of(points: &[DVec2]) -> Vec<IVec2> {
-    /// Adding this leaves a number's nearest integer in its lowest bits. A cast would not be vectorised.
-    const SHIFT: f64 = (3_u64 << 51) as f64;
-
-    // With its last bit set, no number is whole. So the nearest integer to a half less is its floor, with no ties.
-    let floor = |value: f64| (f64::from_bits((value + SLACK).to_bits() | 1) - 0.5 + SHIFT).to_bits() as i32;
-    points.iter().map(|point| IVec2::new(floor(point.x), floor(point.y))).collect()
+    points.iter().map(|point| IVec2::new(quick_floor(point.x + SLACK), quick_floor(point.y + SLACK))).collect()
 }
 
 /// The poses whose step goes further than to a neighbouring cell.

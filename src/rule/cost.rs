@@ -32,14 +32,18 @@ impl Bill<'_> {
     /// Adds a cell of the map, and returns whether it is cheap enough.
     #[inline(always)]
     pub fn add(&mut self, cell: IVec2) -> bool {
-        let cost = cost_of(self.costs.plan.grid.at(cell));
+        self.add_cost(cell, cost_of(self.costs.plan.grid.at(cell)))
+    }
+
+    #[inline(always)]
+    fn add_cost(&mut self, cell: IVec2, cost: i32) -> bool {
         (self.cells, self.total) = (self.cells + 1, self.total + i64::from(cost));
         cost <= self.costs.tolerance || self.is_excused(cell, cost)
     }
 
     #[inline(always)]
     fn is_excused(&mut self, cell: IVec2, cost: i32) -> bool {
-        if cost > self.excuse.1 || !Block::cell(self.excuse.0).grown(NEAR).contains(cell) {
+        if cost > self.excuse.1 || (cell - self.excuse.0 + NEAR).as_uvec2().max_element() > 2 * NEAR as u32 {
             self.excuse = self.costs.costliest_in(self.from, self.to, Block::cell(cell).grown(NEAR));
         }
         cost <= self.excuse.1
@@ -71,7 +75,8 @@ impl<'a> Costs<'a> {
         let (values, offset) = (self.plan.grid.values(), line.offsets(self.plan.grid.size().x));
         for steps in line.costly_runs(index) {
             for step in steps {
-                if values[offset(step)] > 0 && !bill.add(line.cell(step)) {
+                let value = values[offset(step)];
+                if value > 0 && !bill.add_cost(line.cell(step), value.into()) {
                     return Err(Objection::TooCostly(step));
                 }
             }

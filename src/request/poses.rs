@@ -23,7 +23,7 @@ pub fn cells_of(points: &[DVec2]) -> Vec<IVec2> {
 
 /// The poses whose step goes further than to a neighbouring cell.
 pub fn long_steps(cells: &[IVec2]) -> Vec<usize> {
-    const BATCH: usize = 64;
+    const BATCH: usize = 32;
 
     let mut poses = Vec::new();
     for (first, ends) in (1..).step_by(BATCH).zip(cells[1..].chunks(BATCH)) {

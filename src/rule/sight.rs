@@ -11,6 +11,8 @@ use crate::request::{Budget, Plan};
 /// cross a thin wall that the plan went round, hugging both sides.
 const GRAZING_DEVIATION: f64 = 5.0;
 
+const STEPS_AT_ONCE: usize = 8;
+
 /// The test at `clearance` 0.
 #[inline(always)]
 pub fn clear_cell_line(index: &Index, line: CellLine) -> Result<(), Objection> {
@@ -72,36 +74,22 @@ impl<'a> Clearance<'a> {
     /// The distance from a stretch to a block, or `at_most` if that is less. The search stops at the first
     /// step within `near_enough`.
     pub fn stretch_distance(&self, from: usize, to: usize, block: Block, at_most: f64, near_enough: f64) -> f64 {
-        const STEPS_AT_ONCE: usize = 32;
-
         // A step that comes nearer must end in these surroundings.
         let surroundings = |distance: f64| block.grown((distance + SLACK) as i32 + 1 + self.longest_step);
         let (mut nearest, mut around, mut end) = (at_most, surroundings(at_most), to + 1);
         while let Some(last) = self.trail.inside(from + 1, end, around).next() {
-            let (points, cells) = (&self.plan.points[from..=last], &self.plan.cells[from + 1..=last]);
-            let steps = cells.iter().rev().take(STEPS_AT_ONCE).take_while(|&&cell| around.contains(cell)).count();
-            let pass = &points[points.len() - 1 - steps..];
-            // The nearest pose is quick to find, and leaves few steps that could be nearer.
-            let square = pass.iter().map(|&point| block.distance_squared_to(point)).fold(f64::MAX, lesser);
-            nearest = lesser(nearest, square.sqrt());
-            for step in pass.windows(2) {
-                if nearest <= near_enough {
-                    return nearest;
-                }
+            // A few steps are tried whether or not they stay there. Their boxes rule out most, and quickly.
+            end = (from + 1).max(last.saturating_sub(STEPS_AT_ONCE - 1));
+            for step in self.plan.points[end - 1..=last].windows(2).rev() {
                 if block.distance_squared_to_box(step[0], step[1]) < nearest * nearest {
-                    nearest = lesser(nearest, Segment { start: step[0], end: step[1] }.distance_to_block(block));
+                    nearest = nearest.min(Segment { start: step[0], end: step[1] }.distance_to_block(block));
+                    if nearest <= near_enough {
+                        return nearest;
+                    }
+                    around = surroundings(nearest);
                 }
             }
-            if nearest <= near_enough {
-                break;
-            }
-            (around, end) = (surroundings(nearest), last + 1 - steps);
         }
         nearest
     }
-}
-
-/// `f64::min` takes care over NaN, which no distance is.
-fn lesser(a: f64, b: f64) -> f64 {
-    if b < a { b } else { a }
 }

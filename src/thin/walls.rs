@@ -70,7 +70,7 @@ impl<'a> Walls<'a> {
         if clearance.wanted <= excuse {
             return None;
         }
-        let is_far = |wall| clearance.stretch_distance(from, to, wall, 2.0 * excuse, excuse) > excuse;
+        let is_far = |wall| clearance.stretch_distance(from, to, wall, excuse + SLACK, excuse) > excuse;
         let wall = |bearing: Bearing, length| Block::spanning(bearing.cell(0), bearing.cell(length));
         let extent = Cell::new(Block::cell(line.cell(step)));
         let any_run = |bearing| {

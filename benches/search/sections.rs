@@ -5,7 +5,7 @@ use std::hint::black_box;
 use lawnpath::{Grid, Options, Strategy, grid_route, shortcut, thin, warehouse};
 
 use crate::baselines::plain_scan;
-use crate::support::{checker::Checker, data, maze, random::Random};
+use crate::support::{checker::Checker, crowded, data, maze, random::Random};
 use crate::timing::{geometric_mean, race};
 use crate::work::{self, ROUTES_A_MAP, Work};
 
@@ -137,30 +137,21 @@ pub fn growth() {
 /// Plans on which many legs are allowed, and differ little.
 pub fn crowded() {
     println!("| plan | poses | ms | ten times the poses take |\n|---|---|---|---|");
-    let lawn = Grid::new(100, 3100, vec![0; 310_000]).unwrap().placed(0.05, (-1.0, -1.0), 0.0).unwrap();
-    let standing_still = |poses: usize| {
-        let (mut random, moving) = (Random::new(1), 50);
-        let mut noise = || 0.01 * ((0..12).map(|_| random.fraction()).sum::<f64>() - 6.0);
-        let along = |steps: usize| 0.05 * steps.min(moving) as f64;
-        (0..poses).map(|pose| (along(pose) + noise(), along((pose + moving).saturating_sub(poses)) + noise())).collect()
-    };
-    let stripes = |poses: usize| {
-        let place = |stripe: usize, step: usize| if stripe.is_multiple_of(2) { step } else { poses / 10 - 1 - step };
-        (0..poses)
-            .map(|pose| (pose / (poses / 10), pose % (poses / 10)))
-            .map(|(stripe, step)| (0.05 * place(stripe, step) as f64, 0.2 * stripe as f64))
-            .collect()
-    };
-    let kinds: [(_, &dyn Fn(usize) -> Vec<_>, _, _); 3] = [
+    let lawn = crowded::lawn();
+    let standing_still = |poses| crowded::standstill(poses, 50, 0.01, &mut Random::new(1));
+    let stripes = |poses| crowded::stripes(10, poses / 10, 0.2);
+    let kinds: [(_, &dyn Fn(usize) -> Vec<_>, _, _); 4] = [
         ("a track with a long stop, `farthest`", &standing_still, 3000, Strategy::Farthest),
         ("the same, `fewest`", &standing_still, 300, Strategy::Fewest),
+        ("the same, longer", &standing_still, 3000, Strategy::Fewest),
         ("ten stripes, `fewest`", &stripes, 3000, Strategy::Fewest),
     ];
     for (name, make, poses, strategy) in kinds {
         let options = with(0.0, 0.05, strategy);
-        let [short, long] = [poses, 10 * poses]
-            .map(|poses| [make(poses)])
-            .map(|plans| race([&mut || waypoints(&lawn, &plans, &options)])[0]);
+        let [short, long] = [poses, 10 * poses].map(|poses| [make(poses)]).map(|plans| {
+            check(&lawn, &plans[0], &options);
+            race([&mut || waypoints(&lawn, &plans, &options)])[0]
+        });
         println!("| {name} | {poses} | {:.2} | {:.0}x |", short * 1e3, long / short);
     }
 }

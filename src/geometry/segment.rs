@@ -33,7 +33,8 @@ impl Segment {
     /// one division does for them all.
     pub fn farthest_squared(self, points: &[DVec2]) -> f64 {
         let along = self.end - self.start;
-        let (start, ahead, aside) = (f64x2::new(self.start.into()), f64x2::splat(along.x), f64x2::new([along.y, -along.y]));
+        let (start, ahead, aside) =
+            (f64x2::new(self.start.into()), f64x2::splat(along.x), f64x2::new([along.y, -along.y]));
         let (mut least, mut most) = (f64x2::splat(f64::MAX), f64x2::splat(f64::MIN));
         for point in points {
             let offset = f64x2::new(point.to_array()) - start;

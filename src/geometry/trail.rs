@@ -54,7 +54,8 @@ impl Tree {
     #[inline(never)]
     fn new(cells: &[IVec2], lost_bits: u32) -> Self {
         let leaf = |cells: &[IVec2; FAN]| {
-            cast::<_, [[i32x4; 2]; 4]>(*cells).map(|[a, b]| i16x8::from_i32x8_saturate(cast([a >> lost_bits, b >> lost_bits])))
+            cast::<_, [[i32x4; 2]; 4]>(*cells)
+                .map(|[a, b]| i16x8::from_i32x8_saturate(cast([a >> lost_bits, b >> lost_bits])))
         };
         let ((whole, rest), mut padded) = (cells.as_chunks(), [IVec2::ZERO; FAN]);
         padded[..rest.len()].copy_from_slice(rest);
@@ -175,7 +176,13 @@ impl<'a> Trail<'a> {
 
     /// The test reads two corners of some boxes, and gives a bit for each box that may hold a cell that is looked for.
     #[inline(always)]
-    fn last(&self, first: usize, mut end: usize, corners: [usize; 2], test: impl Fn(&Points, &Points) -> u32) -> Option<usize> {
+    fn last(
+        &self,
+        first: usize,
+        mut end: usize,
+        corners: [usize; 2],
+        test: impl Fn(&Points, &Points) -> u32,
+    ) -> Option<usize> {
         let Tree { points, starts } = self.tree.get_or_init(|| Tree::new(&self.cells, self.lost_bits));
         let mut level = 0;
         while end << (SPLIT * level) > first {

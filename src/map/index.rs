@@ -29,8 +29,10 @@ pub struct Index {
 impl Index {
     fn new(grid: &Grid, blocking: Blocking) -> Self {
         let (size, width, height) = (grid.size(), grid.cols(), grid.rows());
-        let (strips, tiles) = ([Strips::zeros(width, height), Strips::zeros(height, width)], Tiles::free(width, height));
-        let mut index = Self { blocking, size, has_costs: false, has_blocked_unknown: false, highest: 0, strips, tiles };
+        let (strips, tiles) =
+            ([Strips::zeros(width, height), Strips::zeros(height, width)], Tiles::free(width, height));
+        let mut index =
+            Self { blocking, size, has_costs: false, has_blocked_unknown: false, highest: 0, strips, tiles };
         index.survey(grid.values(), Block { min: IVec2::ZERO, max: size - 1 }, true);
         index
     }

@@ -152,7 +152,8 @@ impl CellLine {
         let reach = (margin * (2 * HALF) as f64) as i64 + (slope.abs() >> 1);
         loop {
             let suspects = |shift: i64| {
-                let (row, phase) = ((lowest + shift) >> FRACTION, ((lowest + shift) >> (FRACTION - PHASE_BITS)) as usize);
+                let (row, phase) =
+                    ((lowest + shift) >> FRACTION, ((lowest + shift) >> (FRACTION - PHASE_BITS)) as usize);
                 (strips.window(strip, start.y + row) & bands[phase % PHASES], row)
             };
             let ((below, bottom), above) = (suspects(-reach), suspects(reach));
@@ -213,7 +214,8 @@ impl CellLine {
                     let column = i64::from(if is_forward { suspects.trailing_zeros() } else { suspects.ilog2() });
                     let row = ((lowest & (2 * HALF - 1)) - dip + column * slope) >> FRACTION;
                     if window >> (WIDTH * row + column) & 1 == 1 {
-                        return Some((strip * WIDTH + column - start.x).abs() as i32).filter(|&step| step <= self.steps);
+                        return Some((strip * WIDTH + column - start.x).abs() as i32)
+                            .filter(|&step| step <= self.steps);
                     }
                     suspects ^= 1 << column;
                 }

@@ -191,7 +191,8 @@ impl Grid {
         let Bearing { axis, along, sign, .. } = bearing;
         let room = if sign > 0 { self.size[axis] - 1 - along } else { along };
         let (start, stride) = (bearing.cell(0), sign * if axis == 0 { 1 } else { self.size.x });
-        let is_above = |steps: &i32| i32::from(self.values[(start.y * self.size.x + start.x + steps * stride) as usize]) > ceiling;
+        let is_above =
+            |steps: &i32| i32::from(self.values[(start.y * self.size.x + start.x + steps * stride) as usize]) > ceiling;
         (1..longest.min(room) + 1).take_while(is_above).count() as i32
     }
 

@@ -95,10 +95,12 @@ fn the_index_agrees_with_every_value_before_and_after_a_patch() {
         let blocking = Blocking { threshold: 1 + below(100) as i8, allow_unknown: seed % 2 == 0 };
         let (top, left) = (below(rows), below(cols));
         let (height, width) = (1 + below(rows - top), 1 + below(cols - left));
-        let mut values = |count| (0..count).map(|_| if below(rarity) == 0 { below(256) as i8 } else { 0 }).collect::<Vec<_>>();
+        let mut values =
+            |count| (0..count).map(|_| if below(rarity) == 0 { below(256) as i8 } else { 0 }).collect::<Vec<_>>();
         let mut grid = Grid::new(rows, cols, values(rows * cols)).unwrap();
 
-        let (index, any) = (grid.index(blocking), |kind: &dyn Fn(i8) -> bool| grid.values().iter().any(|&value| kind(value)));
+        let (index, any) =
+            (grid.index(blocking), |kind: &dyn Fn(i8) -> bool| grid.values().iter().any(|&value| kind(value)));
         assert_eq!(index.highest, grid.values().iter().copied().fold(0, i8::max), "seed {seed}");
         assert_eq!(index.has_costs, any(&|value| value > 0 && !blocking.blocks(value)), "seed {seed}");
         assert_eq!(index.has_blocked_unknown, any(&|value| value < 0 && blocking.blocks(value)), "seed {seed}");
@@ -106,7 +108,11 @@ fn the_index_agrees_with_every_value_before_and_after_a_patch() {
             let index = grid.index(blocking);
             for cell in (Block { min: glam::IVec2::ZERO, max: grid.size() - 1 }).cells() {
                 let is_blocked = blocking.blocks(grid.at(cell));
-                assert_eq!([index.is_blocked(cell), index.strips(1).get(cell.y, cell.x)], [is_blocked; 2], "seed {seed}");
+                assert_eq!(
+                    [index.is_blocked(cell), index.strips(1).get(cell.y, cell.x)],
+                    [is_blocked; 2],
+                    "seed {seed}"
+                );
                 let mut tile = Block::spanning(cell & !7, cell | 7).cells().filter(|&other| grid.contains(other));
                 assert_eq!(index.tiles.seen_along(0)(cell), tile.any(|other| grid.at(other) > 0), "seed {seed}");
             }

@@ -61,7 +61,10 @@ impl Index {
         const WIDTH: f64 = STRIP as f64;
 
         let (strips, size) = (self.strips(axis), swapped_if(axis == 1, self.size));
-        let (slope, sign) = (if end.x == start.x { 0.0 } else { (end.y - start.y) / (end.x - start.x) }, 1_f64.copysign(end.x - start.x));
+        let (slope, sign) = (
+            if end.x == start.x { 0.0 } else { (end.y - start.y) / (end.x - start.x) },
+            1_f64.copysign(end.x - start.x),
+        );
         let reach = radius * (1.0 + slope * slope).sqrt() + SLACK;
         let lanes = (WIDTH * slope.abs() + 2.0 * reach) as i32 + 2;
         let lowest_at_zero = start.y - start.x * slope + (WIDTH * slope).min(0.0) - reach;
@@ -127,9 +130,8 @@ impl Index {
         let axis = usize::from(size.y > size.x);
         self.contains(block.min)
             && self.contains(block.max)
-            && (block.min[1 - axis]..=block.max[1 - axis]).all(|lane| {
-                self.free_run(axis, IVec2::new(block.min[axis], lane), block.max[axis] + 1) > size[axis]
-            })
+            && (block.min[1 - axis]..=block.max[1 - axis])
+                .all(|lane| self.free_run(axis, IVec2::new(block.min[axis], lane), block.max[axis] + 1) > size[axis])
     }
 
     /// The steps of a path that may come within `radius` of a blocked cell, each as the point that it leads to.

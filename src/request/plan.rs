@@ -53,7 +53,20 @@ impl<'a> Plan<'a> {
         let rough_steps = rough_steps(&index, &cells, &marked);
         let pins = Pins::new(request)?;
         let outline = options.outline()?.map(|outline| outline.map(|corner| corner / grid.resolution()));
-        Ok(Self { request, options, grid, thresholds, index, points, cells, length, marked, rough_steps, pins, outline })
+        Ok(Self {
+            request,
+            options,
+            grid,
+            thresholds,
+            index,
+            points,
+            cells,
+            length,
+            marked,
+            rough_steps,
+            pins,
+            outline,
+        })
     }
 
     /// Whether the route may leave the plan's poses.

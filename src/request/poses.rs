@@ -28,7 +28,8 @@ pub fn long_steps(cells: &[IVec2]) -> Vec<usize> {
     let mut poses = Vec::new();
     for (first, ends) in (1..).step_by(BATCH).zip(cells[1..].chunks(BATCH)) {
         if is_any_far(&cells[first - 1..], ends) {
-            poses.extend((first..first + ends.len()).filter(|&pose| is_any_far(&cells[pose - 1..pose], &cells[pose..])));
+            poses
+                .extend((first..first + ends.len()).filter(|&pose| is_any_far(&cells[pose - 1..pose], &cells[pose..])));
         }
     }
     poses

@@ -40,8 +40,10 @@ impl Brushes {
                     found.occupied.reserve(if found.occupied.is_empty() { 4 * route.legs.len() } else { 0 });
                     found.occupied.push((leg, cell));
                 }
-                if looks_for_squeeze && found.squeeze.is_none() {
-                    found.squeeze = line.squeeze_past(step, cell, &plan.index);
+                if let Some(corner) = looks_for_squeeze.then(|| line.squeeze_past(step, cell, &plan.index)).flatten() {
+                    // Cells are visited only roughly in order.
+                    let from_start = |corner: &IVec2| (2 * (*corner - ends[0].1) - 1).abs().element_sum();
+                    found.squeeze = found.squeeze.into_iter().chain([corner]).min_by_key(from_start);
                 }
             });
         }

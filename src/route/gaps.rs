@@ -45,7 +45,8 @@ impl Thinned {
         fractions.sort_by(f64::total_cmp);
         for fraction in fractions {
             if gaps.last().is_none_or(|gap| gap.leg < leg || gap.to < fraction) {
-                let edge = |stride: f64| (1..u32::MAX).map(|n| fraction + f64::from(n) * stride).find(|&at| !is_inside(at));
+                let edge =
+                    |stride: f64| (1..u32::MAX).map(|n| fraction + f64::from(n) * stride).find(|&at| !is_inside(at));
                 let [from, to] = [-STRIDE, STRIDE].map(|stride| edge(stride / length).unwrap_or(fraction));
                 gaps.push(Gap { leg, from, to });
             }

@@ -21,7 +21,11 @@ impl<'a> Layout<'a> {
         let mut layout = Self::with_room(plan, strokes.len(), strokes.len());
         strokes.iter().for_each(|stroke| layout.add(stroke));
         if layout.legs.is_empty() && plan.goal() > 0 {
-            layout.add(&Stroke { curve: Curve::line(plan.points[0], plan.points[0]), is_backwards: false, plan_index: 0 });
+            layout.add(&Stroke {
+                curve: Curve::line(plan.points[0], plan.points[0]),
+                is_backwards: false,
+                plan_index: 0,
+            });
         }
         layout
     }
@@ -29,12 +33,23 @@ impl<'a> Layout<'a> {
     /// The route through some of the plan's poses.
     pub fn through(plan: &'a Plan, kept: &[usize]) -> Self {
         let mut layout = Self::with_room(plan, 2 * kept.len() - 1, kept.len() - 1);
-        visit_strokes(plan, kept, #[inline(always)] |stroke| layout.add(&stroke));
+        visit_strokes(
+            plan,
+            kept,
+            #[inline(always)]
+            |stroke| layout.add(&stroke),
+        );
         layout
     }
 
     fn with_room(plan: &'a Plan, pieces: usize, legs: usize) -> Self {
-        Self { plan, pieces: Vec::with_capacity(pieces), legs: Vec::with_capacity(legs), length: 0.0, known: (DVec2::ZERO, 0.0) }
+        Self {
+            plan,
+            pieces: Vec::with_capacity(pieces),
+            legs: Vec::with_capacity(legs),
+            length: 0.0,
+            known: (DVec2::ZERO, 0.0),
+        }
     }
 
     #[inline(always)]

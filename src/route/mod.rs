@@ -12,8 +12,8 @@ mod report;
 mod warnings;
 
 pub(crate) use drawing::Drawing;
-pub use piece::Piece;
 pub(crate) use layout::visit_strokes;
+pub use piece::Piece;
 pub(crate) use progress::Progress;
 pub(crate) use report::Report;
 #[cfg(feature = "cli")]

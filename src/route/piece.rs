@@ -49,4 +49,3 @@ impl Piece {
         Stroke { curve, is_backwards, plan_index: self.plan_index }
     }
 }
-

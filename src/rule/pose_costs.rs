@@ -25,7 +25,8 @@ pub struct PoseCosts {
 impl PoseCosts {
     pub fn new(plan: &Plan) -> Self {
         let mut costly: Vec<Costly> = Vec::with_capacity(plan.marked.len());
-        let (mut ranks, mut totals) = (Vec::with_capacity(plan.cells.len() + 1), Vec::with_capacity(plan.marked.len() + 1));
+        let (mut ranks, mut totals) =
+            (Vec::with_capacity(plan.cells.len() + 1), Vec::with_capacity(plan.marked.len() + 1));
         totals.push(0);
         for &pose in &plan.marked {
             let (cell, rank) = (plan.cells[pose], costly.len());

@@ -3,9 +3,9 @@
 use glam::{DVec2, IVec2};
 
 use crate::geometry::{Block, Curve};
+use crate::map::cost_of;
 use crate::map::{Grid, Index};
 use crate::request::Budget;
-use crate::map::cost_of;
 use crate::rule::moved::{Mark, Promises};
 
 /// Cells pushed beyond what is wanted, so that a line between two places on the guide has room to pass a corner.

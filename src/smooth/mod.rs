@@ -144,7 +144,9 @@ fn proved(promises: &Promises, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Erro
     }
     let poses: Vec<_> = (0..=plan.goal()).collect();
     let mut steps = Vec::new();
-    visit_strokes(plan, &poses, |step| steps.extend((step.curve.length > 0.0 || step.curve.turn != 0.0).then_some(step)));
+    visit_strokes(plan, &poses, |step| {
+        steps.extend((step.curve.length > 0.0 || step.curve.turn != 0.0).then_some(step))
+    });
     if holds(&steps) {
         return Ok(steps);
     }

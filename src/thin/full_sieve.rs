@@ -32,7 +32,8 @@ impl<'a> FullSieve<'a> {
 
     /// If the leg repeats the last offence: the earliest pose, down to `nearest`, from which on the legs all do.
     fn offends_since(&self, from: usize, to: usize, nearest: usize) -> Option<usize> {
-        let Offence { cell, demand, .. } = self.offence.filter(|last| last.from == from && to <= last.to && last.demand > 1e-6)?;
+        let Offence { cell, demand, .. } =
+            self.offence.filter(|last| last.from == from && to <= last.to && last.demand > 1e-6)?;
         let plan = self.rule.plan;
         let centre = cell.as_dvec2() + 0.5 - plan.points[from];
         let offends = |&pose: &usize| {

@@ -18,8 +18,8 @@ use crate::request::{Budget, Plan, Strategy};
 use crate::rule::Rule;
 use farthest::farthest;
 use fewest::fewest;
-use scan::Scan;
 use full_sieve::FullSieve;
+use scan::Scan;
 use sieve::{CellSieve, Sieve};
 
 /// The plan's first and last poses, its pins, and as few between as the strategy finds.

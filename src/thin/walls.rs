@@ -26,7 +26,8 @@ impl<'a> Walls<'a> {
         let (plan, index) = (rule.plan, &*rule.plan.index);
         let step = |pose: usize| CellLine::new(plan.cells[pose - 1], plan.cells[pose]);
         let is_too_costly = |pose: usize| {
-            let objects = |costs: &Costs| matches!(costs.judge(pose - 1, pose, step(pose)), Err(Objection::TooCostly(_)));
+            let objects =
+                |costs: &Costs| matches!(costs.judge(pose - 1, pose, step(pose)), Err(Objection::TooCostly(_)));
             step(pose).steps > 1 && rule.costs.as_ref().is_some_and(objects)
         };
         let rough_steps = || plan.rough_steps.iter().copied();
@@ -43,7 +44,8 @@ impl<'a> Walls<'a> {
     pub fn cell_line_decides(&self, from: usize, to: usize) -> bool {
         let index = self.bare.index;
         let too_costly = |costs: &Costs| costs.ceiling(from, to) < index.blocking.threshold.into();
-        self.rule.clearance.is_none() || (!index.has_blocked_unknown && self.rule.costs.as_ref().is_some_and(too_costly))
+        self.rule.clearance.is_none()
+            || (!index.has_blocked_unknown && self.rule.costs.as_ref().is_some_and(too_costly))
     }
 
     /// Takes a leg for which the [cell line decides](Self::cell_line_decides), and a step of it that is blocked.
@@ -61,7 +63,9 @@ impl<'a> Walls<'a> {
         }
         let is_known = self.rule.plan.grid.at(line.cell(step)) >= 0;
         let by_cost = || self.behind_costs(from, to, step, self.rule.costs.as_ref().filter(|_| is_known)?);
-        by_cost().or_else(|| self.behind_distant(from, to, line.deep_in(step, |step| line.is_blocked(step, index)), clearance))
+        by_cost().or_else(|| {
+            self.behind_distant(from, to, line.deep_in(step, |step| line.is_blocked(step, index)), clearance)
+        })
     }
 
     /// A wall that the stretch does not come near forbids every leg whose cell line crosses it.
@@ -105,7 +109,8 @@ impl<'a> Walls<'a> {
 
     fn off_centre(&self) -> f64 {
         *self.off_centre.get_or_init(|| {
-            let offsets = self.rule.plan.points.iter().zip(self.bare.cells).map(|(&point, cell)| point - cell.as_dvec2() - 0.5);
+            let offsets =
+                self.rule.plan.points.iter().zip(self.bare.cells).map(|(&point, cell)| point - cell.as_dvec2() - 0.5);
             offsets.fold(DVec2::ZERO, |most, offset| offset.abs().max(most)).max_element() + SLACK
         })
     }

@@ -49,13 +49,7 @@ fn fewest_is_the_least_and_then_the_shortest() {
         let fewest = thin(&grid, &route, &options).unwrap();
 
         let checker = Checker::new(&grid, &route, &options);
-        let mut best: Vec<(usize, f64)> = vec![(1, 0.0)];
-        for j in 1..route.len() {
-            let ways = (0..j).filter(|&i| checker.allows(i, j));
-            let ways = ways.map(|i| (best[i].0 + 1, best[i].1 + length(route[i], route[j])));
-            best.push(ways.min_by(|a, b| a.partial_cmp(b).unwrap()).unwrap());
-        }
-        let (waypoints, metres) = best[route.len() - 1];
+        let (waypoints, metres) = oracle::fewest(&route, |i, j| checker.allows(i, j));
         assert_eq!(fewest.kept.len(), waypoints, "seed {seed}");
         assert!((fewest.length - metres).abs() < 1e-6, "seed {seed}");
         assert!(fewest.kept.windows(2).all(|leg| checker.allows(leg[0], leg[1])), "seed {seed}");

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod awkward;
 mod cells;
 mod driving;
 mod failures;

@@ -90,7 +90,11 @@ impl<'a> Checker<'a> {
             if a == b { 0.0 } else { ((p.0 - a.0) * (b.0 - a.0) + (p.1 - a.1) * (b.1 - a.1)) / length(a, b) }
         };
         self.options.max_deviation == 0.0
-            || self.deviation(i, j) <= limit && (i..=j).all(|k| (k..=j).all(|later| along(k) - along(later) <= limit))
+            || self.deviation(i, j) <= limit
+                && (i..=j)
+                    .map(along)
+                    .try_fold(f64::MIN, |most, at| (most - at <= limit).then_some(most.max(at)))
+                    .is_some()
     }
 
     /// In cells.

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each user takes a part")]
 
 pub mod checker;
+pub mod crowded;
 pub mod data;
 pub mod garden;
 pub mod inspector;

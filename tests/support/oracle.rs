@@ -1,4 +1,6 @@
-//! The rule for cell routes, written as plainly as it is stated.
+//! The cell line and the two strategies, written as plainly as they are stated.
+
+use super::checker::{Point, length};
 
 pub type Cell = (usize, usize);
 
@@ -27,4 +29,16 @@ pub fn farthest(poses: usize, allowed: impl Fn(usize, usize) -> bool) -> Vec<usi
 pub fn shortcut(grid: &lawnpath::Grid, route: &[Cell]) -> Vec<Cell> {
     let clear = |i: usize, j: usize| cell_line(route[i], route[j]).iter().all(|&cell| grid.value(cell) == Some(0));
     farthest(route.len(), clear).into_iter().map(|i| route[i]).collect()
+}
+
+/// The least number of poses that allowed legs can keep, and then the least length.
+pub fn fewest(points: &[Point], allowed: impl Fn(usize, usize) -> bool) -> (usize, f64) {
+    let mut best = vec![(1, 0.0)];
+    for j in 1..points.len() {
+        let mut ways: Vec<_> = (0..j).map(|i| (best[i].0 + 1, best[i].1 + length(points[i], points[j]), i)).collect();
+        ways.sort_by(|a, b| a.partial_cmp(b).unwrap());
+        let (waypoints, metres, _) = ways.into_iter().find(|way| way.2 + 1 == j || allowed(way.2, j)).unwrap();
+        best.push((waypoints, metres));
+    }
+    best[points.len() - 1]
 }

@@ -18,7 +18,8 @@ impl Bends {
         for (middle, &point) in points.iter().enumerate() {
             let arms = std::iter::successors(Some(1), |arm| (*arm < middle.max(goal - middle)).then_some(2 * arm));
             let bend = arms.map(|arm| (middle.saturating_sub(arm), goal.min(middle + arm))).find(|&(first, last)| {
-                Segment { start: points[first], end: points[last] }.distance_squared_to(point) > (DEEPEST * tolerance).powi(2)
+                Segment { start: points[first], end: points[last] }.distance_squared_to(point)
+                    > (DEEPEST * tolerance).powi(2)
             });
             if let Some((first, last)) = bend {
                 limits[first] = limits[first].min(last as u32 - 1);

@@ -18,7 +18,13 @@ impl Cones {
     /// Each pose passed confines the leg to a cone of directions, and to a least length. Once the cones have
     /// no direction in common, or the plan has turned back, no later pose can do. A plan that lingers
     /// makes no cones, so `limit` is then asked how far to look.
-    pub fn look_ahead(&mut self, points: &[DVec2], from: usize, tolerance: f64, mut limit: impl FnMut() -> usize) -> usize {
+    pub fn look_ahead(
+        &mut self,
+        points: &[DVec2],
+        from: usize,
+        tolerance: f64,
+        mut limit: impl FnMut() -> usize,
+    ) -> usize {
         let mut cone = None::<(DVec2, DVec2)>;
         let (mut farthest, mut lingering, mut last) = (0.0_f64, 0, points.len());
         self.from = from;

@@ -43,7 +43,8 @@ impl FallBacks {
                 break;
             }
             let find = || first_along(points, from, direction(TAU * sector as f64 / SECTORS as f64), self.too_far);
-            let fall_back = *known.insert(known.filter(|known| (known.seen_from..=known.leader).contains(&from)).unwrap_or_else(find));
+            let fall_back = *known
+                .insert(known.filter(|known| (known.seen_from..=known.leader).contains(&from)).unwrap_or_else(find));
             limit = limit.max(fall_back.pose - 1);
         }
         limit.min(last)

@@ -38,7 +38,8 @@ impl<'a> ShapeSieve<'a> {
     /// Looks ahead from a waypoint, and returns the last pose up to `last` that a leg from it might reach.
     pub fn look_ahead(&mut self, from: usize, last: usize) -> usize {
         let (points, tolerance) = (&self.plan.points, self.tolerance);
-        let limit = || self.fall_backs.get_or_insert_with(|| FallBacks::new(points, tolerance)).limit(points, from, last);
+        let limit =
+            || self.fall_backs.get_or_insert_with(|| FallBacks::new(points, tolerance)).limit(points, from, last);
         self.cones.look_ahead(&points[..=last], from, tolerance, limit)
     }
 
@@ -62,7 +63,8 @@ impl<'a> ShapeSieve<'a> {
             from < pose && pose <= to && (falls_back || leg.distance_squared_to(points[pose]) > squared)
         };
         self.cones.exclude(from, to)
-            || (!self.witnesses.is_empty() && (fails_for(self.witnesses[self.sector(from, to)]) || fails_for(self.latest)))
+            || (!self.witnesses.is_empty()
+                && (fails_for(self.witnesses[self.sector(from, to)]) || fails_for(self.latest)))
     }
 
     pub fn remember(&mut self, from: usize, to: usize, poses: [usize; 2]) {

@@ -140,7 +140,7 @@ impl Grid {
     /// The `(x, y)` of the outer corner of cell `(0, 0)`, and the grid's yaw about it.
     #[must_use]
     pub fn origin(&self) -> (f64, f64, f64) {
-        (self.placement.origin.x, self.placement.origin.y, self.placement.heading.to_angle())
+        (self.placement.origin.x, self.placement.origin.y, crate::geometry::angle_of(self.placement.heading))
     }
 
     /// Every value, row by row.

@@ -35,7 +35,8 @@ impl Frame {
     pub fn to_file(self, (x, y): (f64, f64)) -> (f64, f64) {
         use geographiclib_rs::DirectGeodesic;
         let Self::Degrees((latitude, longitude)) = self else { return (x, y) };
-        let (latitude, longitude) = WGS84.direct(latitude, longitude, x.atan2(y).to_degrees(), x.hypot(y));
+        let (latitude, longitude) =
+            WGS84.direct(latitude, longitude, libm::atan2(x, y).to_degrees(), libm::hypot(x, y));
         (longitude, latitude)
     }
 }

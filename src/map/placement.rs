@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::invalid;
 use crate::error::Error;
+use crate::geometry::direction;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
@@ -23,7 +24,7 @@ impl Placement {
         if !(DVec2::from(origin).is_finite() && yaw.is_finite()) {
             return Err(invalid(format!("the map's origin is not finite: {origin:?}, yaw {yaw}")));
         }
-        Ok(Self { resolution: resolution.into(), origin: origin.into(), heading: DVec2::from_angle(yaw) })
+        Ok(Self { resolution: resolution.into(), origin: origin.into(), heading: direction(yaw) })
     }
 
     pub fn to_cells(self, position: (f64, f64)) -> DVec2 {

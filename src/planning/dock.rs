@@ -24,13 +24,13 @@ impl Planner<'_> {
         let least = (room.at(start) - 1.0).max(f64::MIN_POSITIVE);
         let reach = REACH / self.grid.resolution() + 2.0 * room.most;
         let is_near =
-            move |(row, col): Cell| (row.abs_diff(start.0) as f64).hypot(col.abs_diff(start.1) as f64) <= reach;
+            move |(row, col): Cell| libm::hypot(row.abs_diff(start.0) as f64, col.abs_diff(start.1) as f64) <= reach;
         let onwards = |&(row, col): &Cell| {
             self.connectivity.steps().iter().filter_map(move |&(rows, cols)| {
                 let next = (row.wrapping_add_signed(rows), col.wrapping_add_signed(cols));
                 let (there, beside) = (room.at(next), room.at((row, next.1)).min(room.at((next.0, col))));
                 // A tight cell costs more, so that the way leaves the edge before it runs along it.
-                let cost = (rows as f64).hypot(cols as f64) * (1.0 + room.most - there);
+                let cost = libm::hypot(rows as f64, cols as f64) * (1.0 + room.most - there);
                 (there >= least && beside > 0.0 && is_near(next)).then_some((next, (cost * 1e3) as u64))
             })
         };

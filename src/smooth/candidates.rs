@@ -32,7 +32,7 @@ impl Corner {
         let corner = |(curve, bend): (Option<Curve>, Bend)| {
             let curve = curve.filter(&is_meant)?;
             // An arc's corner is where its tangents meet, but those of a hairpin meet far away.
-            let reach = curve.radius() * (curve.turn.abs().min(2.4) / 2.0).tan();
+            let reach = curve.radius() * libm::tan(curve.turn.abs().min(2.4) / 2.0);
             let centre = if curve.turn.abs() > 2.4 {
                 curve.at(0.5).point
             } else {

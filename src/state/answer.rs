@@ -8,6 +8,7 @@ use glam::{DAffine2, DAffine3, DMat2, DQuat, DVec2, DVec3};
 use super::messages::{Header, Pose, Task};
 use super::world::carry_yaw;
 use crate::error::Error;
+use crate::geometry::direction;
 use crate::map::Grid;
 use crate::route::{Piece, Report, Thinned};
 
@@ -68,7 +69,8 @@ impl Answer {
                 Piece { turn: 0.0, .. } => (on_chord, yaw),
                 arc => self.in_plan_frame(arc.at(fraction), arc.plan_index),
             };
-            (position, DQuat::from_rotation_z(yaw))
+            let half = direction(yaw / 2.0);
+            (position, DQuat::from_xyzw(0.0, 0.0, half.y, half.x))
         };
         places.map(pose).collect()
     }

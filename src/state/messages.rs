@@ -145,7 +145,7 @@ impl Map {
         let grid = Grid::new(height as usize, width as usize, values)?;
         // Many publishers leave the origin's quaternion all zeros.
         let turn = if turn.length_squared() == 0.0 { DQuat::IDENTITY } else { turn.normalize() };
-        let grid = grid.placed(resolution, (position.x, position.y), (turn * DVec3::X).truncate().to_angle())?;
+        let grid = grid.placed(resolution, (position.x, position.y), angle_of((turn * DVec3::X).truncate()))?;
         if (turn * DVec3::Z).z < LEAST_UPRIGHT {
             let message = "the map's origin is tilted or upside down; only a yaw is supported";
             return Err(Error::new(Status::InvalidMap, message));

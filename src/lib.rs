@@ -30,6 +30,8 @@
 //! # Ok::<(), lawnpath::Error>(())
 //! ```
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 // The checkers in `tests/support` name this crate as its users do.
 #[cfg(test)]
 extern crate self as lawnpath;
@@ -51,6 +53,7 @@ mod recheck;
 mod request;
 #[cfg(feature = "ros")]
 #[doc(hidden)]
+#[allow(clippy::disallowed_methods, reason = "its angles are for display and simulation, not for routes")]
 pub mod ros;
 #[cfg_attr(not(any(feature = "cli", feature = "ros")), allow(dead_code, unused_imports))]
 mod route;
@@ -60,6 +63,7 @@ mod smooth;
 // These two need no ROS, so `cargo test` covers them, though only the nodes use them.
 #[cfg(any(feature = "ros", test))]
 #[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
+#[allow(clippy::disallowed_methods, reason = "a simulated mower need not move alike on every processor")]
 mod sim;
 #[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
 mod state;

@@ -1,43 +1,15 @@
 //! Moved routes against the inspector, under every kind of setting.
 
 use std::cell::Cell;
-use std::f64::consts::PI;
 
-use lawnpath::{Grid, Options, Request, Status, Thinned, make_route, thin};
+use lawnpath::{Grid, Request, Status, Thinned, make_route, thin};
 
 use crate::support::checker::{Checker, Point, length, to_segment};
 use crate::support::inspector::Inspector;
 use crate::support::lawn::with;
 use crate::support::pieces::along;
-use crate::support::{data, garden, random::Random};
-
-/// A case of [`Random::case`] that asks for a moved route, with headings.
-fn moved_case(seed: u64) -> (Grid, Vec<Point>, Vec<f64>, Options) {
-    let mut random = Random::new(seed);
-    let (grid, plan, mut options) = random.case(if seed.is_multiple_of(10) { 70 } else { 30 }, 90);
-    let size = grid.resolution();
-    options.move_waypoints = true;
-    options.turning_radius = random.pick(&[0.0, 0.5, 2.0, 2.0, 5.0]) * size;
-    options.min_turning_radius = random.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.2, 1.0]) * options.turning_radius;
-    [options.reversing, options.keep_start_heading, options.keep_goal_heading] =
-        [8, 4, 4].map(|odds| random.below(odds) == 0);
-    let outlines: [&[Point]; 3] = [
-        &[(0.9, 0.3), (0.9, -0.3), (-0.2, -0.3), (-0.2, 0.3)],
-        &[(1.5, 0.4), (0.5, 0.0), (1.5, -0.4), (-0.3, 0.0)],
-        &[(0.3, 0.1), (0.5, 0.0), (0.3, -0.1)],
-    ];
-    if random.below(3) == 0 {
-        let corners: Vec<_> = random.pick(&outlines).iter().map(|(x, y)| [x * size, y * size]).collect();
-        options.footprint = format!("{corners:?}");
-    }
-    let mut yaw = 0.0;
-    let headings = plan.iter().map(|_| {
-        yaw = if random.below(12) == 0 { random.fraction() * 2.0 * PI } else { yaw };
-        yaw
-    });
-    let headings = headings.collect();
-    (grid, plan, headings, options)
-}
+use crate::support::random::{Random, moved_case};
+use crate::support::{data, garden};
 
 /// The waypoints and the dense poses show the pieces.
 fn assert_outputs_agree(grid: &Grid, plan: &[Point], route: &Thinned, seed: u64) {

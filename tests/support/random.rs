@@ -1,7 +1,10 @@
 //! Seeded maps and routes.
 
+use std::f64::consts::PI;
+
 use lawnpath::{Grid, Options};
 
+use super::checker::Point;
 use super::oracle::Cell;
 
 pub struct Random(oorandom::Rand32);
@@ -105,4 +108,32 @@ impl Random {
         options.allow_unknown = self.below(3) == 0;
         (grid, route, options)
     }
+}
+
+/// A case of [`Random::case`] that asks for a moved route, with headings.
+pub fn moved_case(seed: u64) -> (Grid, Vec<Point>, Vec<f64>, Options) {
+    let mut random = Random::new(seed);
+    let (grid, plan, mut options) = random.case(if seed.is_multiple_of(10) { 70 } else { 30 }, 90);
+    let size = grid.resolution();
+    options.move_waypoints = true;
+    options.turning_radius = random.pick(&[0.0, 0.5, 2.0, 2.0, 5.0]) * size;
+    options.min_turning_radius = random.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.2, 1.0]) * options.turning_radius;
+    [options.reversing, options.keep_start_heading, options.keep_goal_heading] =
+        [8, 4, 4].map(|odds| random.below(odds) == 0);
+    let outlines: [&[Point]; 3] = [
+        &[(0.9, 0.3), (0.9, -0.3), (-0.2, -0.3), (-0.2, 0.3)],
+        &[(1.5, 0.4), (0.5, 0.0), (1.5, -0.4), (-0.3, 0.0)],
+        &[(0.3, 0.1), (0.5, 0.0), (0.3, -0.1)],
+    ];
+    if random.below(3) == 0 {
+        let corners: Vec<_> = random.pick(&outlines).iter().map(|(x, y)| [x * size, y * size]).collect();
+        options.footprint = format!("{corners:?}");
+    }
+    let mut yaw = 0.0;
+    let headings = plan.iter().map(|_| {
+        yaw = if random.below(12) == 0 { random.fraction() * 2.0 * PI } else { yaw };
+        yaw
+    });
+    let headings = headings.collect();
+    (grid, plan, headings, options)
 }

@@ -1,4 +1,4 @@
-// Times PathFinding.js on a case from standard input. The formats are in benches/search/peers.rs.
+// Times PathFinding.js on a case from standard input. The formats are in benches/search/peers/cells.rs.
 const { Grid, Util } = require("pathfinding");
 
 const words = require("fs").readFileSync(0, "utf8").trim().split(/\s+/).values();

@@ -14,8 +14,10 @@ mod work;
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["export", folder] => peers::export(folder.as_ref()),
-        ["judge", folder] => peers::judge(folder.as_ref()),
+        ["export", "cells", folder] => peers::cells::export(folder.as_ref()),
+        ["judge", "cells", folder] => peers::cells::judge(folder.as_ref()),
+        ["export", "moved", folder] => peers::moved::export(folder.as_ref()),
+        ["judge", "moved", folder] => peers::moved::judge(folder.as_ref()),
         ref chosen => {
             let sections: [(_, fn()); 10] = [
                 ("cells", sections::cells),

@@ -1,5 +1,5 @@
 // Times one of OMPL's path simplifiers, with our line test, on a case from standard input.
-// The formats are in benches/search/peers.rs.
+// The formats are in benches/search/peers/cells.rs.
 #include <ompl/base/spaces/RealVectorStateSpace.h>
 #include <ompl/base/ScopedState.h>
 #include <ompl/geometric/PathSimplifier.h>

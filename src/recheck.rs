@@ -80,7 +80,7 @@ pub fn rejoin(grid: &Grid, request: &Request, standing: &Recheck, robot: DVec2) 
     let (start, first) = (grid.placement().to_cells(robot.into()), standing.place_on(&plan).0);
     let last = standing.stretch(&plan).1.max(first);
     let wanted = plan.in_cells(plan.options.clearance);
-    let room = |point| plan.index.nearest(&Curve::line(point, point), wanted).map_or(wanted, |nearest| nearest.1);
+    let room = |point| plan.index.nearest_to(point, wanted).map_or(wanted, |nearest| nearest.1);
     let is_clear = |&pose: &usize| {
         let (line, tightest) = (Segment { start, end: plan.points[pose] }, room(start).min(room(plan.points[pose])));
         // Up to a cell is given away, since a line past the corners of a slanting wall dips nearer than its ends.

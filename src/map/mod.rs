@@ -3,6 +3,7 @@
 mod bands;
 mod index;
 mod line;
+mod nearest;
 mod placement;
 mod strips;
 mod survey;

@@ -108,23 +108,6 @@ impl Index {
         self.sweep(segment, radius, |cell, _| if matters(cell) { Break(cell) } else { Continue(()) }).break_value()
     }
 
-    /// The blocked cell that is nearest to a curve, with its distance, if that is under `radius`.
-    pub fn nearest(&self, curve: &Curve, radius: f64) -> Option<(IVec2, f64)> {
-        // A sweep visits all the cells within its radius, so a small one is tried first.
-        let mut tried = radius.min(3.0);
-        loop {
-            let mut nearest = None::<(IVec2, f64)>;
-            let _ = self.sweep_curve(curve, tried, |cell, distance| {
-                nearest = nearest.filter(|nearest| nearest.1 <= distance).or(Some((cell, distance)));
-                if distance > 0.0 { Continue(()) } else { Break(()) }
-            });
-            if nearest.is_some() || tried >= radius {
-                return nearest;
-            }
-            tried = radius.min(1.6 * tried);
-        }
-    }
-
     pub fn is_clear(&self, block: Block) -> bool {
         let size = block.max - block.min;
         let axis = usize::from(size.y > size.x);

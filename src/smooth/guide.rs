@@ -2,9 +2,8 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::geometry::{Block, Curve};
-use crate::map::cost_of;
-use crate::map::{Grid, Index};
+use crate::geometry::Block;
+use crate::map::{Grid, Index, cost_of};
 use crate::request::Budget;
 use crate::rule::moved::{Mark, Promises};
 
@@ -101,7 +100,7 @@ impl Pressure {
 impl Surroundings<'_> {
     fn pressure(&self, point: DVec2) -> Option<Pressure> {
         let from_walls = self.walls.iter().filter_map(|wall| {
-            let (cell, _) = wall.index.nearest(&Curve::line(point, point), wall.wanted + SPARE)?;
+            let (cell, _) = wall.index.nearest_to(point, wall.wanted + SPARE)?;
             Some(Pressure::new(point, cell, wall.wanted))
         });
         from_walls.chain(self.cost_pressure(point)).max_by(|a, b| a.shortfall.total_cmp(&b.shortfall))

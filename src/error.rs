@@ -39,11 +39,12 @@ pub struct Error {
     message: String,
     index: Option<usize>,
     place: Option<(f64, f64)>,
+    is_out_of_time: bool,
 }
 
 impl Error {
     pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
-        Self { status, message: message.into(), index: None, place: None }
+        Self { status, message: message.into(), index: None, place: None, is_out_of_time: false }
     }
 
     pub(crate) fn at_index(self, index: usize) -> Self {
@@ -54,8 +55,15 @@ impl Error {
         Self { place: Some(place), ..self }
     }
 
-    pub(crate) fn adding(self, words: &str) -> Self {
-        Self { message: self.message + words, ..self }
+    pub(crate) fn out_of_time(self) -> Self {
+        let message = self.message + ". The search ran out of time, so first try a larger time_budget";
+        Self { message, is_out_of_time: true, ..self }
+    }
+
+    /// Whether the search was cut short, so that more time might give a route.
+    #[must_use]
+    pub fn is_out_of_time(&self) -> bool {
+        self.is_out_of_time
     }
 
     /// The kind of refusal.

@@ -26,7 +26,7 @@ pub fn thin(grid: &Grid, plan: &[(f64, f64)], options: &Options) -> Result<Thinn
 /// is missed, or the plan is blocked.
 pub fn make_route(grid: &Grid, request: &Request) -> Result<Thinned, Error> {
     request.options.validate()?;
-    let budget = Budget::new(request.options.time_budget, request.interrupted);
+    let budget = Budget::new(request);
     let plan = Plan::new(grid, request)?;
     let status = || if budget.cut_short() { Status::TimedOut } else { Status::Ok };
     if plan.is_moved() {

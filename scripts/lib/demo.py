@@ -97,7 +97,8 @@ def main() -> int:
             print(f"Picture: {arguments.picture}")
         if (folder / "record.json").exists():
             record = json.loads((folder / "record.json").read_text())
-            print(f"{record['turns_on_the_spot']} turns on the spot, in {record['seconds']:.0f} simulated seconds")
+            turns = record["turns_on_the_spot"]
+            print(f"{turns} turn{'' if turns == 1 else 's'} on the spot, in {record['seconds']:.0f} simulated seconds")
         if failure:
             print((folder / "log").read_text(errors="replace"), f"FAILED: {failure}", sep="\n", file=sys.stderr)
             return 1

@@ -8,6 +8,7 @@ mod places;
 mod plan;
 mod print;
 mod replay;
+mod search_bar;
 mod shortcut;
 mod site;
 

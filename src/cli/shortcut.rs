@@ -6,13 +6,13 @@ use anyhow::Result;
 use serde_json::{Number, json};
 
 use super::print::{self, Printout};
+use super::search_bar::make_route_showing_progress;
 use super::site::Site;
 use super::{Ending, arguments, read};
 use crate::error::Error;
 use crate::formats::picture::Picture;
 use crate::formats::route::{self, Axes, Form, Hints};
 use crate::formats::text::quoted;
-use crate::pipeline::make_route;
 use crate::request::Request;
 use crate::route::{Drawing, Report, Thinned, count};
 
@@ -36,7 +36,7 @@ pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
 
     let started = Instant::now();
     let request = Request { headings: &file.headings, via_points: &via_points, ..Request::new(&plan, options) };
-    let outcome = make_route(&site.map.grid, &request);
+    let outcome = make_route_showing_progress(&site.map.grid, request);
     let report = Report::new(plan.len(), outcome.as_ref(), options, Some(&site.map.grid), started.elapsed());
     let dense = arguments.poses.dense.then(|| outcome.as_ref().map_or(vec![], Thinned::dense_poses));
     let waypoints = outcome.as_ref().map_or(vec![], Thinned::waypoints);

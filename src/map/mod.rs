@@ -1,6 +1,7 @@
 //! The validated grid, and its indexes of blocked cells.
 
 mod bands;
+mod crossing;
 mod index;
 mod line;
 mod nearest;
@@ -11,6 +12,7 @@ mod sweep;
 mod text;
 mod thresholds;
 mod tiles;
+mod values;
 
 use std::sync::Arc;
 
@@ -23,7 +25,7 @@ pub(crate) use strips::WORD;
 pub(crate) use thresholds::{Blocking, Thresholds, cost_of, from_nav2_cost};
 
 use crate::error::{Error, Status};
-use crate::geometry::{Bearing, Block, SLACK};
+use crate::geometry::{Block, SLACK};
 use crate::limits;
 
 /// `(row, col)`.
@@ -186,30 +188,9 @@ impl Grid {
         self.values[(cell.y * self.size.x + cell.x) as usize]
     }
 
-    /// How many cells that cost more than `ceiling` lie ahead of one that is on the grid, up to `longest`.
-    #[inline(always)]
-    pub(crate) fn run_above(&self, bearing: Bearing, ceiling: i32, longest: i32) -> i32 {
-        let Bearing { axis, along, sign, .. } = bearing;
-        let room = if sign > 0 { self.size[axis] - 1 - along } else { along };
-        let (start, stride) = (bearing.cell(0), sign * if axis == 0 { 1 } else { self.size.x });
-        let is_above =
-            |steps: &i32| i32::from(self.values[(start.y * self.size.x + start.x + steps * stride) as usize]) > ceiling;
-        (1..longest.min(room) + 1).take_while(is_above).count() as i32
-    }
-
     pub(crate) fn cell_holding(&self, point: DVec2) -> Option<IVec2> {
         let nudged = point + SLACK;
         (nudged.cmpge(DVec2::ZERO) & nudged.cmplt(self.size.as_dvec2())).all().then(|| nudged.as_ivec2())
-    }
-
-    /// The places in a list of the cells that are off the grid, or whose value is not 0.
-    pub(crate) fn marked(&self, cells: &[IVec2]) -> Vec<usize> {
-        let (mut marked, mut done) = (Vec::new(), 0);
-        while let Some(free) = first_marked(&self.values, self.cols(), &cells[done..]) {
-            marked.push(done + free);
-            done += free + 1;
-        }
-        marked
     }
 
     pub(crate) fn index(&self, blocking: Blocking) -> Arc<Index> {
@@ -227,16 +208,6 @@ impl std::fmt::Debug for Grid {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Grid").field("size", &self.size).field("placement", &self.placement).finish_non_exhaustive()
     }
-}
-
-#[inline(never)]
-fn first_marked(values: &[i8], width: usize, cells: &[IVec2]) -> Option<usize> {
-    let is_marked = |cell: &IVec2| {
-        let (x, y) = (cell.x as u32 as usize, cell.y as u32 as usize);
-        x >= width || values.get(y.wrapping_mul(width).wrapping_add(x)) != Some(&0)
-    };
-    let free = 8 * cells.as_chunks::<8>().0.iter().take_while(|batch| !batch.iter().any(is_marked)).count();
-    cells[free..].iter().position(is_marked).map(|place| free + place)
 }
 
 /// The number of cells in a map of this size, if a map may have that many.

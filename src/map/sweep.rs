@@ -33,7 +33,7 @@ impl Index {
         let counted = |lowest: i32, highest: i32| if delta.y < 0.0 { (-highest, -lowest) } else { (lowest, highest) };
         let (mut next, last) = counted(floor(low.y), floor(high.y));
         for (first_suspect, last_suspect) in self.suspect_lanes(start, end, axis, radius).map(|(a, b)| counted(a, b)) {
-            for lane in (next.max(first_suspect)..last.min(last_suspect) + 1).map(|count| counted(count, count).0) {
+            for lane in (next.max(first_suspect)..=last.min(last_suspect)).map(|count| counted(count, count).0) {
                 let crossing = start.x + (f64::from(lane) + 0.5 - start.y) * shift;
                 let span = (DVec2::splat(crossing) + DVec2::new(-reach, reach)).max(low.xx()).min(high.xx());
                 let (mut along, stop) = (quick_floor(span.x), quick_floor(span.y) + 1);
@@ -61,10 +61,8 @@ impl Index {
         const WIDTH: f64 = STRIP as f64;
 
         let (strips, size) = (self.strips(axis), swapped_if(axis == 1, self.size));
-        let (slope, sign) = (
-            if end.x == start.x { 0.0 } else { (end.y - start.y) / (end.x - start.x) },
-            1_f64.copysign(end.x - start.x),
-        );
+        let delta = end - start;
+        let (slope, sign) = (if delta.x == 0.0 { 0.0 } else { delta.y / delta.x }, delta.x.signum());
         let reach = radius * (1.0 + slope * slope).sqrt() + SLACK;
         let lanes = (WIDTH * slope.abs() + 2.0 * reach) as i32 + 2;
         let lowest_at_zero = start.y - start.x * slope + (WIDTH * slope).min(0.0) - reach;
@@ -84,7 +82,7 @@ impl Index {
         })
     }
 
-    /// The same for a curve. A cell may be visited twice.
+    /// [`Self::sweep`] for a curve. A cell may be visited twice.
     pub fn sweep_curve<T>(
         &self,
         curve: &Curve,

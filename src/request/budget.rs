@@ -3,26 +3,38 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use super::Request;
+
 /// Questions between looks at the clock, which costs more than a quick test does.
 const QUESTIONS_A_LOOK: u32 = 64;
 
 pub struct Budget<'a> {
     deadline: Option<Instant>,
-    interrupted: &'a dyn Fn() -> bool,
+    /// With none, the budget is unlimited.
+    request: Option<&'a Request<'a>>,
     until_next_look: Cell<u32>,
     spent: Cell<bool>,
+    /// Where the search has got to.
+    pub pose: Cell<usize>,
 }
 
 impl<'a> Budget<'a> {
-    /// `seconds` from now, where 0 is no limit, or until `interrupted` says so.
-    pub fn new(seconds: f64, interrupted: &'a dyn Fn() -> bool) -> Self {
-        let allowed = Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds > 0.0);
-        let deadline = allowed.and_then(|allowed| Instant::now().checked_add(allowed));
-        Self { deadline, interrupted, until_next_look: Cell::new(0), spent: Cell::new(false) }
+    /// `time_budget` from now, or until the request is interrupted.
+    pub fn new(request: &'a Request) -> Self {
+        let allowed = Some(request.options.time_budget).filter(|&seconds| seconds > 0.0);
+        let deadline =
+            allowed.and_then(|seconds| Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?));
+        Self { deadline, request: Some(request), until_next_look: Cell::new(0), ..Self::unlimited() }
     }
 
     pub fn unlimited() -> Self {
-        Self { deadline: None, interrupted: &|| false, until_next_look: Cell::new(u32::MAX), spent: Cell::new(false) }
+        Self {
+            deadline: None,
+            request: None,
+            until_next_look: Cell::new(u32::MAX),
+            spent: Cell::new(false),
+            pose: Cell::new(0),
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -41,7 +53,9 @@ impl<'a> Budget<'a> {
     #[cold]
     fn look(&self) {
         self.until_next_look.set(QUESTIONS_A_LOOK);
-        if (self.interrupted)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        let Some(request) = self.request else { return };
+        (request.progress)(self.pose.get());
+        if (request.interrupted)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             self.spent.set(true);
         }
     }

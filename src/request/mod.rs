@@ -28,6 +28,8 @@ pub struct Request<'a> {
     pub skip_missed_via_points: bool,
     /// Asked now and then. Once it says yes, the time budget is spent.
     pub interrupted: &'a dyn Fn() -> bool,
+    /// Told now and then which pose the search has got to.
+    pub(crate) progress: &'a dyn Fn(usize),
     /// The number that messages give to the first pose, if the plan is the rest of a longer one.
     pub(crate) first_index: usize,
     /// Where that longer plan began. The dock is there, and not at the first pose.
@@ -45,6 +47,7 @@ impl<'a> Request<'a> {
             via_points: &[],
             skip_missed_via_points: false,
             interrupted: &|| false,
+            progress: &|_| (),
             first_index: 0,
             dock: None,
         }

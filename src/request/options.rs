@@ -156,7 +156,11 @@ impl Options {
 
     /// Whether the route may leave the plan's poses.
     pub(crate) fn is_moved(&self) -> bool {
-        self.move_waypoints || self.turning_radius > 0.0 || self.outline().is_ok_and(|outline| outline.is_some())
+        self.move_waypoints || self.turning_radius > 0.0 || self.has_footprint()
+    }
+
+    pub(crate) fn has_footprint(&self) -> bool {
+        self.outline().is_ok_and(|outline| outline.is_some())
     }
 }
 

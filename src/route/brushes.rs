@@ -3,11 +3,10 @@
 use glam::IVec2;
 
 use super::Thinned;
-use crate::geometry::SLACK;
-use crate::map::CellLine;
+use crate::geometry::{SLACK, swapped_if};
+use crate::map::{CellLine, Index};
 use crate::request::Plan;
 
-#[derive(Default)]
 pub struct Brushes {
     /// Every occupied cell that a leg may clip, after the number of that leg.
     pub occupied: Vec<(usize, IVec2)>,
@@ -17,7 +16,8 @@ pub struct Brushes {
 
 impl Brushes {
     pub fn new(route: &Thinned, plan: &Plan) -> Self {
-        let (mut found, is_moved) = (Self::default(), plan.is_moved());
+        let (mut found, is_moved) =
+            (Self { occupied: Vec::with_capacity(2 * route.legs.len()), squeeze: None }, plan.is_moved());
         let keeps_clear = plan.in_cells(plan.options.clearance) > 4.0 * SLACK;
         let may_clip = |leg: &usize| !keeps_clear || route.tight_legs.binary_search(leg).is_ok();
         let place = |waypoint: usize| {
@@ -37,10 +37,9 @@ impl Brushes {
                 && route.kept[leg + 1] > route.kept[leg] + 1;
             line.brushes(&plan.index, margin, |step, cell| {
                 if plan.is_occupied(cell) {
-                    found.occupied.reserve(if found.occupied.is_empty() { 4 * route.legs.len() } else { 0 });
                     found.occupied.push((leg, cell));
                 }
-                if let Some(corner) = looks_for_squeeze.then(|| line.squeeze_past(step, cell, &plan.index)).flatten() {
+                if let Some(corner) = looks_for_squeeze.then(|| squeeze(&line, step, cell, &plan.index)).flatten() {
                     // Cells are visited only roughly in order.
                     let from_start = |corner: &IVec2| (2 * (*corner - ends[0].1) - 1).abs().element_sum();
                     found.squeeze = found.squeeze.into_iter().chain([corner]).min_by_key(from_start);
@@ -49,4 +48,15 @@ impl Brushes {
         }
         found
     }
+}
+
+/// The corner at which a line slips between a blocked cell that is beside one of its steps, and another blocked cell.
+#[inline]
+fn squeeze(line: &CellLine, step: i32, blocked: IVec2, index: &Index) -> Option<IVec2> {
+    let here = line.cell(step);
+    let aside = blocked - here;
+    let other = step + if (aside.element_sum() > 0) == (line.rise > 0) { 1 } else { -1 };
+    let there = line.cell(other);
+    let is_diagonal = swapped_if(line.is_steep, there - here).y == aside.element_sum();
+    (is_diagonal && (0..=line.steps).contains(&other) && index.is_blocked(there - aside)).then(|| here.max(there))
 }

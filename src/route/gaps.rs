@@ -9,7 +9,7 @@ use crate::geometry::{SLACK, Segment, floor};
 const STRIDE: f64 = 0.02;
 
 /// It lies between two fractions of a leg's way. A pose goes at each end, and none between.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Gap {
     pub leg: usize,
     pub from: f64,

@@ -19,7 +19,9 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn of(plan: &'a Plan, strokes: &[Stroke]) -> Self {
         let mut layout = Self::with_room(plan, strokes.len(), strokes.len());
-        strokes.iter().for_each(|stroke| layout.add(stroke));
+        for stroke in strokes {
+            layout.add(stroke);
+        }
         if layout.legs.is_empty() && plan.goal() > 0 {
             layout.add(&Stroke {
                 curve: Curve::line(plan.points[0], plan.points[0]),

@@ -15,9 +15,7 @@ pub(crate) use drawing::Drawing;
 pub(crate) use layout::visit_strokes;
 pub use piece::Piece;
 pub(crate) use progress::Progress;
-pub(crate) use report::Report;
-#[cfg(feature = "cli")]
-pub(crate) use report::count;
+pub(crate) use report::{Report, count};
 
 use glam::IVec2;
 
@@ -33,7 +31,7 @@ use warnings::Warning;
 const CHORD_ERROR: f64 = 0.1;
 
 /// A route: the answer of [`thin`](crate::thin()) and [`make_route`](crate::make_route).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Thinned {
     /// [`Status::Ok`], or [`Status::TimedOut`].
@@ -69,6 +67,21 @@ pub struct Thinned {
     pinned: Vec<(usize, (f64, f64))>,
     thresholds: Thresholds,
     warnings: Vec<Warning>,
+}
+
+/// Routes are equal if all that can be read from them is, whatever cells they pass and wherever their maps lie.
+impl PartialEq for Thinned {
+    fn eq(&self, other: &Self) -> bool {
+        fn contents(route: &Thinned) -> impl PartialEq {
+            let Thinned {
+                status, input_length, length, max_deviation, probably_coverage, sharp_turns, turning, ..
+            } = *route;
+            let figures = (status, input_length, length, max_deviation, probably_coverage, sharp_turns, turning);
+            let lists = (&route.kept, &route.tight_legs, &route.pieces, &route.legs, &route.pinned, &route.warnings);
+            (figures, lists, route.goal, route.dense_spacing, route.thresholds)
+        }
+        contents(self) == contents(other) && self.gaps() == other.gaps()
+    }
 }
 
 impl Thinned {

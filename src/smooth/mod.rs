@@ -25,13 +25,9 @@ use guide::{Wall, guide};
 
 pub fn move_route(plan: &Plan, budget: &Budget) -> Result<Vec<Stroke>, Error> {
     let promises = Promises::new(plan, budget)?;
-    drive(&promises, budget).and_then(|strokes| proved(&promises, strokes)).map_err(|refusal| {
-        if budget.cut_short() {
-            refusal.adding(". The search ran out of time, so first try a larger time_budget")
-        } else {
-            refusal
-        }
-    })
+    drive(&promises, budget)
+        .and_then(|strokes| proved(&promises, strokes))
+        .map_err(|refusal| if budget.cut_short() { refusal.out_of_time() } else { refusal })
 }
 
 fn drive(promises: &Promises, budget: &Budget) -> Result<Vec<Stroke>, Error> {
@@ -145,7 +141,7 @@ fn proved(promises: &Promises, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Erro
     let poses: Vec<_> = (0..=plan.goal()).collect();
     let mut steps = Vec::new();
     visit_strokes(plan, &poses, |step| {
-        steps.extend((step.curve.length > 0.0 || step.curve.turn != 0.0).then_some(step))
+        steps.extend((step.curve.length > 0.0 || step.curve.turn != 0.0).then_some(step));
     });
     if holds(&steps) {
         return Ok(steps);

@@ -77,7 +77,7 @@ fn resumed(
         skipped: (plan.skipped + pose).saturating_sub(1),
         fault: None,
     };
-    let keep_start_heading = options.turning_radius > 0.0 || !options.footprint.is_empty();
+    let keep_start_heading = options.turning_radius > 0.0 || options.has_footprint();
     let options = Options { keep_start_heading, ..Options::clone(options) };
     Task { plan: Arc::new(plan), options: Arc::new(options), via_points: Arc::new(via_points) }
 }

@@ -1,6 +1,7 @@
 //! Choosing the poses to keep, and how to avoid asking the rule about most legs.
 
 mod cells;
+mod dead_ends;
 mod farthest;
 mod fewest;
 mod full_sieve;

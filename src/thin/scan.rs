@@ -35,6 +35,7 @@ impl<'a, S: Sieve> Scan<'a, S> {
     pub fn leave(&mut self, from: usize, last: usize) {
         (self.from, self.end) = (from, self.sieve.reach(from, last) + 1);
         (self.obstacles, self.patience) = (0, PATIENCE);
+        self.budget.pose.set(from);
         if self.horizon.take().is_some() && self.end - from > WORTH_BOUNDING {
             self.horizon = self.sieve.horizon(from, self.end - 1, EFFORT_WHEN_ENCLOSED);
             self.keep_within_horizon(from + 1);

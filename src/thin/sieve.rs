@@ -11,7 +11,7 @@ use crate::rule::{Objection, clear_cell_line};
 pub enum Verdict {
     /// The rule has said so.
     Allowed,
-    /// So are the legs to the poses before it, back to this one.
+    /// And so are the legs to the poses before it, back to this one.
     Forbidden(usize),
     /// Forbidden, and so are the legs to the poses before it for as long as the plan stays in this shadow, back to
     /// this pose at most. The step to that one may cross the wall.

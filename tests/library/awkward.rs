@@ -44,7 +44,9 @@ fn stripes_are_thinned_exactly() {
         let (length, spacing) = (2 + random.below(30), random.pick(&[0.04, 0.08, 0.2]));
         let noise = random.pick(&[0.0, 0.0, 0.01, 0.04]);
         let mut plan = crowded::stripes(2 + random.below(4), length, spacing);
-        plan.iter_mut().for_each(|pose| pose.1 += noise * random.fraction());
+        for pose in &mut plan {
+            pose.1 += noise * random.fraction();
+        }
         let bed = (20 + random.below(8), 20 + random.below(length));
         if plan.iter().all(|&pose| lawn.cell_at(pose).unwrap().0 != bed.0) && spacing < 0.1 {
             lawn.patch(bed, 1, 1, &[99]).unwrap();
@@ -84,6 +86,15 @@ fn a_pose_so_far_away_that_its_cell_number_wraps_is_off_the_map() {
             assert_eq!((error.status(), error.index()), (Status::OffMap, Some(index)), "{plan:?}");
         }
     }
+}
+
+#[test]
+fn routes_are_equal_whatever_cells_they_pass() {
+    let plan: Vec<_> = (0..7).map(|x| (f64::from(x) + 0.5, 0.9)).collect();
+    let [open, walled] = [".......\n.......", ".......\n..###.."].map(|text| text.parse::<Grid>().unwrap());
+    let route = |grid, plan| thin(grid, plan, &Options::default()).unwrap();
+    assert_eq!(route(&open, &plan), route(&walled, &plan));
+    assert_ne!(route(&open, &plan), route(&open, &plan[1..]));
 }
 
 #[test]

@@ -6,7 +6,6 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
-use std::time::Instant;
 
 use lawnpath::{Grid, Options, ParameterKind, make_route};
 pub use types::{Answer, Corner, Costmap, Kind, Parameter, Pose, Request, Setting, Status};
@@ -91,7 +90,7 @@ fn answer(work: impl FnOnce() -> Outcome) -> *mut Answer {
 /// # Safety
 /// As for [`lawnpath_route`].
 unsafe fn route(request: &Request) -> Outcome {
-    let (map, started) = (&request.costmap, Instant::now());
+    let map = &request.costmap;
     let (rows, cols) = (map.height as usize, map.width as usize);
     // SAFETY: the caller's promise.
     let (mut options, costs, corners, poses) = unsafe {
@@ -127,16 +126,15 @@ unsafe fn route(request: &Request) -> Outcome {
     if was_cancelled.get() {
         return Err((Status::Cancelled, "the request was cancelled".to_owned()));
     }
-    let is_late = options.time_budget > 0.0 && started.elapsed().as_secs_f64() >= options.time_budget;
-    let route = outcome.map_err(|error| (refusal(&error, plan.len(), is_late), error.to_string()))?;
+    let route = outcome.map_err(|error| (refusal(&error, plan.len()), error.to_string()))?;
     Ok((route.dense_poses().into_iter().map(|(x, y, yaw)| Pose { x, y, yaw }).collect(), route.warning()))
 }
 
-fn refusal(error: &lawnpath::Error, poses: usize, is_late: bool) -> Status {
+fn refusal(error: &lawnpath::Error, poses: usize) -> Status {
     match (error.status(), error.index()) {
         (lawnpath::Status::OffMap, Some(0)) => Status::StartOffMap,
         (lawnpath::Status::OffMap, Some(pose)) if pose + 1 == poses => Status::GoalOffMap,
-        (lawnpath::Status::Blocked, _) if is_late && error.to_string().contains("time_budget") => Status::TimedOut,
+        (lawnpath::Status::Blocked, _) if error.is_out_of_time() => Status::TimedOut,
         (lawnpath::Status::InvalidOptions | lawnpath::Status::InvalidMap, _) => Status::InvalidInput,
         _ => Status::NoValidPath,
     }

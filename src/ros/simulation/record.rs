@@ -8,7 +8,7 @@ use glam::DVec2;
 use crate::formats::output;
 use crate::formats::picture::Picture;
 use crate::map::Placement;
-use crate::route::{Drawing, Piece};
+use crate::route::{Drawing, Piece, count};
 use crate::sim::{Chassis, Lawn, outline};
 
 pub fn write(folder: &Path, lawn: &Lawn) -> Result<()> {
@@ -47,10 +47,10 @@ fn picture(lawn: &Lawn) -> String {
     };
     let picture = Picture {
         caption: vec![format!(
-            "{} trips: {poses} poses to {waypoints} waypoints, {} contacts, {} turns on the spot, {:.0} s",
-            log.trips.len(),
-            log.contacts,
-            log.turns_on_the_spot,
+            "{}: {poses} poses to {waypoints} waypoints, {}, {} on the spot, {:.0} s",
+            count(log.trips.len(), "trip"),
+            count(log.contacts, "contact"),
+            count(log.turns_on_the_spot, "turn"),
             log.seconds
         )],
         y_up: true,

@@ -77,7 +77,7 @@ fn only_what_lies_ahead_is_rechecked_unless_the_robot_is_lost() {
         for (wait, place, withdraws) in [(0, 2.0, false), (0, 7.0, true), (2, 2.0, true)] {
             let mut rig = following(
                 &[(1.0, 5.05), (9.0, 5.05)],
-                Options { turning_radius, clearance: 0.2, ..Options::default() },
+                Options { turning_radius, clearance: 0.2, footprint: "[]".into(), ..Options::default() },
             );
             for position in along(&[(1.0, 5.05), (5.0, 5.05)], 0.1) {
                 assert_eq!(rig.be_at(position, 0.0), None);
@@ -96,14 +96,14 @@ fn a_route_that_is_made_again_starts_where_the_robot_is_and_as_it_faces() {
     for turning_radius in [0.0, 0.5] {
         let mut rig = following(
             &[(1.0, 1.0), (5.0, 6.0), (9.0, 1.0)],
-            Options { turning_radius, clearance: 0.2, ..Options::default() },
+            Options { turning_radius, clearance: 0.2, footprint: "[]".into(), ..Options::default() },
         );
         for position in along(&[(1.0, 1.0), (3.0, 1.02)], 0.1) {
             rig.be_at(position, -0.1);
         }
         let Some(Publication::Everything(answer)) = rig.person_at(6.0, 1.0).pop() else { panic!("no new route") };
         let (report, (x, y, yaw)) = (answer.report(None), answer.report(None).pieces[0].start);
-        assert!(DVec2::new(x - 3.0, y - 1.02).length() < 1e-9 && (turning_radius == 0.0 || (yaw + 0.1).abs() < 1e-9));
+        assert!(DVec2::new(x - 3.0, y - 1.02).length() < 1e-9 && ((yaw + 0.1).abs() < 1e-9) == (turning_radius > 0.0));
         assert!(
             report.kept[0] > 10 && report.kept.last() == Some(&(report.input_poses - 1)) && report.input_poses == 257
         );

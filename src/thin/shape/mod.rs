@@ -58,8 +58,8 @@ impl<'a> ShapeSieve<'a> {
         let (leg, points, squared) = (self.plan.segment(from, to), &self.plan.points, self.tolerance.powi(2));
         let fails_for = |[leader, pose]: [usize; 2]| {
             let along = leg.end - leg.start;
-            let fall_back = (points[leader] - points[pose]).dot(along);
-            let falls_back = from <= leader && fall_back > 0.0 && fall_back.powi(2) > squared * along.length_squared();
+            let back = (points[leader] - points[pose]).dot(along);
+            let falls_back = from <= leader && back > 0.0 && back.powi(2) > squared * along.length_squared();
             from < pose && pose <= to && (falls_back || leg.distance_squared_to(points[pose]) > squared)
         };
         self.cones.exclude(from, to)

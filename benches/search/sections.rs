@@ -139,11 +139,13 @@ pub fn crowded() {
     println!("| plan | poses | ms | ten times the poses take |\n|---|---|---|---|");
     let lawn = crowded::lawn();
     let standing_still = |poses| crowded::standstill(poses, 50, 0.01, &mut Random::new(1));
+    let rounded = |poses| crowded::rounded(&standing_still(poses), 1000.0);
     let stripes = |poses| crowded::stripes(10, poses / 10, 0.2);
-    let kinds: [(_, &dyn Fn(usize) -> Vec<_>, _, _); 4] = [
+    let kinds: [(_, &dyn Fn(usize) -> Vec<_>, _, _); 5] = [
         ("a track with a long stop, `farthest`", &standing_still, 3000, Strategy::Farthest),
         ("the same, `fewest`", &standing_still, 300, Strategy::Fewest),
         ("the same, longer", &standing_still, 3000, Strategy::Fewest),
+        ("the same, rounded to 1 mm", &rounded, 1000, Strategy::Fewest),
         ("ten stripes, `fewest`", &stripes, 3000, Strategy::Fewest),
     ];
     for (name, make, poses, strategy) in kinds {

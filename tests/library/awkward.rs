@@ -29,9 +29,8 @@ fn a_standstill_is_thinned_exactly() {
         let mut random = Random::new(seed);
         let (moving, noise) = (random.pick(&[0, 10]), random.pick(&[0.01, 0.012, 0.015]));
         let mut plan = crowded::standstill(500, moving, noise, &mut random);
-        // A recording to the centimetre comes back to the very same positions.
         if seed % 3 == 0 {
-            plan = plan.iter().map(|&(x, y)| ((x * 100.0).round() / 100.0, (y * 100.0).round() / 100.0)).collect();
+            plan = crowded::rounded(&plan, 100.0);
         }
         assert_both_strategies_are_exact(&crowded::lawn(), &plan, shape_alone(0.05), seed);
     }

@@ -17,6 +17,11 @@ pub fn standstill(poses: usize, moving: usize, noise: f64, random: &mut Random) 
     (0..poses).map(|pose| (along(pose) + error(), along((pose + moving).saturating_sub(poses)) + error())).collect()
 }
 
+/// The plan with so many positions to a metre. It comes back to the very same ones.
+pub fn rounded(plan: &[Point], scale: f64) -> Vec<Point> {
+    plan.iter().map(|&(x, y)| ((x * scale).round() / scale, (y * scale).round() / scale)).collect()
+}
+
 /// Stripes of `length` poses each, `spacing` metres apart.
 pub fn stripes(count: usize, length: usize, spacing: f64) -> Vec<Point> {
     let place = |stripe: usize, step: usize| if stripe.is_multiple_of(2) { step } else { length - 1 - step };

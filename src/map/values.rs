@@ -18,23 +18,22 @@ impl Grid {
     }
 
     /// The places in a list of the cells that are off the grid, or whose value is not 0.
+    #[inline(never)]
     pub(crate) fn marked(&self, cells: &[IVec2]) -> Vec<usize> {
-        let (mut marked, mut done) = (Vec::new(), 0);
-        while let Some(free) = first_marked(&self.values, self.cols() as u64, &cells[done..]) {
-            marked.push(done + free);
-            done += free + 1;
+        const BATCH: usize = 8;
+
+        let (values, width) = (self.values(), self.cols() as u64);
+        let is_marked = |cell: &IVec2| {
+            let (x, y) = (u64::from(cell.x as u32), u64::from(cell.y as u32));
+            x >= width || usize::try_from(y * width + x).ok().and_then(|offset| values.get(offset)) != Some(&0)
+        };
+        let (batches, mut marked, mut done) = (cells.as_chunks::<BATCH>().0, Vec::new(), 0);
+        while done * BATCH < cells.len() {
+            // Most batches have none, and this loop is the quicker for doing nothing else.
+            done += batches[done..].iter().take_while(|batch| !batch.iter().any(is_marked)).count();
+            marked.extend((done * BATCH..cells.len()).take(BATCH).filter(|&place| is_marked(&cells[place])));
+            done += 1;
         }
         marked
     }
-}
-
-/// On its own, and eight cells at a time, this loop is twice as quick.
-#[inline(never)]
-fn first_marked(values: &[i8], width: u64, cells: &[IVec2]) -> Option<usize> {
-    let is_marked = |cell: &IVec2| {
-        let (x, y) = (u64::from(cell.x as u32), u64::from(cell.y as u32));
-        x >= width || usize::try_from(y * width + x).ok().and_then(|offset| values.get(offset)) != Some(&0)
-    };
-    let free = 8 * cells.as_chunks::<8>().0.iter().take_while(|batch| !batch.iter().any(is_marked)).count();
-    cells[free..].iter().position(is_marked).map(|place| free + place)
 }

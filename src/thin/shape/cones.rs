@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-/// Poses that go no farther than an earlier one, before the plan is taken to linger.
-const PATIENCE: usize = 200;
+/// Poses in a row that go no farther than an earlier one, before the plan is taken to linger.
+const PATIENCE: usize = 100;
 
 #[derive(Default)]
 pub struct Cones {
@@ -32,11 +32,9 @@ impl Cones {
         for (pose, &point) in (from..).zip(&points[from..]) {
             let offset = point - points[from];
             let distance = offset.length();
-            if distance < farthest {
-                lingering += 1;
-                if lingering == PATIENCE {
-                    last = limit();
-                }
+            lingering = if distance < farthest { lingering + 1 } else { 0 };
+            if lingering == PATIENCE && last == points.len() {
+                last = limit();
             }
             if pose > last || distance < farthest - 2.0 * tolerance {
                 break;

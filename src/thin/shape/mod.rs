@@ -51,7 +51,9 @@ impl<'a> ShapeSieve<'a> {
             let mut backs = std::iter::successors(Some(half), |back| (*back > 1).then_some(back / 2));
             backs.any(|back| leg.distance_squared_to(self.plan.points[to - back]) > self.tolerance.powi(2))
         };
-        (from + 2..=last).rfind(|&to| !strays(to)).unwrap_or(from + 1)
+        // On a curve most legs stray, and trying them all would cost as much as looking ahead.
+        let nearest = (last - (last - from) / 8).saturating_sub(32).max(from + 1);
+        (nearest + 1..=last).rfind(|&to| !strays(to)).unwrap_or(nearest)
     }
 
     pub fn excludes(&self, from: usize, to: usize) -> bool {

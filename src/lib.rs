@@ -78,7 +78,7 @@ pub use planning::{
     Assignment, CellRoute, Connectivity, Dispatch, Move, Passage, Planner, Search, dispatch, grid_route, spread,
     warehouse,
 };
-pub use request::{Options, Request, Strategy};
+pub use request::{Dock, Options, Request, Strategy};
 pub use route::{Piece, Thinned};
 pub use setting::{Parameter, ParameterKind};
 pub use thin::shortcut;

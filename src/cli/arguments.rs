@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::flags::{GardenFlags, ObstacleFlags, OptionFlags, datum};
+use super::flags::{ObstacleFlags, OptionFlags};
+use super::garden_flags::{GardenFlags, datum};
 use super::places::Place;
 use crate::formats::route::{Axes, Layout};
 use crate::planning::{Connectivity, Search};

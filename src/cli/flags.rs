@@ -1,9 +1,7 @@
-//! The flags that commands share: one for each option, made from their table, and those of a polygon garden.
+//! A flag for each option, made from their table.
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use super::places::pair;
-use crate::formats::{GardenOptions, geodesy};
 use crate::request::Options;
 use crate::setting::ParameterKind;
 
@@ -53,33 +51,4 @@ impl<const ALL: bool> FromArgMatches for Flags<ALL> {
         }
         Ok(())
     }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Polygon gardens and GeoJSON")]
-pub struct GardenFlags {
-    /// The side of a cell [default: 0.05]
-    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
-    pub resolution: Option<f64>,
-    /// Grow the lawns by this much. Outlines recorded by driving can take half the body's width [default: one cell]
-    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
-    pub margin: Option<f64>,
-    /// The place of x 0, y 0 [default: the dock, or else the first corner]
-    #[arg(long, value_name = "LAT,LON", value_parser = datum, allow_hyphen_values = true)]
-    pub datum: Option<(f64, f64)>,
-    /// Positions are in metres, not degrees
-    #[arg(long, alias = "meters", conflicts_with = "datum")]
-    pub metres: bool,
-}
-
-impl GardenFlags {
-    pub fn options(&self) -> GardenOptions {
-        let resolution = self.resolution.unwrap_or(GardenOptions::default().resolution);
-        GardenOptions { resolution, margin: self.margin, datum: self.datum, metres: self.metres }
-    }
-}
-
-pub fn datum(text: &str) -> Result<(f64, f64), &'static str> {
-    let datum = pair(text).ok().filter(|&datum| geodesy::is_on_earth(datum));
-    datum.ok_or("expected a latitude from -90 to 90 and a longitude from -180 to 180, such as 48.1,11.6")
 }

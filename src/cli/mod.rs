@@ -3,6 +3,7 @@
 mod arguments;
 mod dispatch;
 mod flags;
+mod garden_flags;
 mod logbook;
 mod places;
 mod plan;

@@ -7,7 +7,7 @@ use resvg::{tiny_skia, usvg};
 use serde_json::Number;
 
 use super::arguments::Format;
-use super::flags::GardenFlags;
+use super::garden_flags::GardenFlags;
 use super::places::{self, Place};
 use super::print::{self, Printout};
 use crate::formats::geodesy::Frame;

@@ -54,6 +54,8 @@ pub struct Grid {
     values: Vec<i8>,
     placement: Placement,
     index: index::Cache,
+    /// The same ground as a body must see it, where that is stricter.
+    under_body: Option<Box<Self>>,
 }
 
 impl Grid {
@@ -68,7 +70,7 @@ impl Grid {
             return Err(invalid(format!("the map is {cols} x {rows} cells, but its data length is {length}")));
         }
         let size = IVec2::new(cols as i32, rows as i32);
-        Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default() })
+        Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default(), under_body: None })
     }
 
     /// Makes a grid from a Nav2 costmap's own costs, 0 to 255, row by row. They are scaled as Nav2 publishes them.
@@ -92,7 +94,26 @@ impl Grid {
     /// # Errors
     /// [`Status::InvalidMap`] if the resolution is not positive, or a number is not finite.
     pub fn placed(self, resolution: f32, origin: (f64, f64), yaw: f64) -> Result<Self, Error> {
-        Ok(Self { placement: Placement::new(resolution, origin, yaw)?, ..self })
+        let under_body = self.under_body.map(|grid| grid.placed(resolution, origin, yaw).map(Box::new)).transpose()?;
+        Ok(Self { placement: Placement::new(resolution, origin, yaw)?, under_body, ..self })
+    }
+
+    /// Adds a second set of values, against which a body is proved.
+    ///
+    /// A polygon garden has both. A plan may run along an outline, so the cells under it are free. A body must not
+    /// reach over the outline, so for the body they are occupied.
+    ///
+    /// # Errors
+    /// [`Status::InvalidMap`] if there are not as many values as cells.
+    pub fn with_body_values(self, values: Vec<i8>) -> Result<Self, Error> {
+        let under_body = Self { placement: self.placement, ..Self::new(self.rows(), self.cols(), values)? };
+        Ok(Self { under_body: Some(Box::new(under_body)), ..self })
+    }
+
+    /// The grid against which a body is proved: that of [`with_body_values`](Self::with_body_values), or this one.
+    #[must_use]
+    pub fn under_body(&self) -> &Self {
+        self.under_body.as_deref().unwrap_or(self)
     }
 
     /// Overwrites the `rows` by `cols` cells that start at `corner`, in time proportional to their number.
@@ -119,7 +140,7 @@ impl Grid {
         if !values.is_empty() {
             self.index.patch(&self.values, Block { min: to_xy(corner), max: to_xy((top + rows, left + cols)) - 1 });
         }
-        Ok(())
+        self.under_body.as_mut().map_or(Ok(()), |grid| grid.patch(corner, rows, cols, values))
     }
 
     /// The height in cells.
@@ -200,7 +221,8 @@ impl Grid {
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        self.size == other.size && self.placement == other.placement && self.values == other.values
+        (self.size, self.placement, &self.values, &self.under_body)
+            == (other.size, other.placement, &other.values, &other.under_body)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What is asked: a plan, what must be kept of it, the options and the time allowed.
 
 mod budget;
+mod dock;
 mod footprint;
 mod options;
 mod pins;
@@ -8,6 +9,7 @@ mod plan;
 mod poses;
 
 pub(crate) use budget::Budget;
+pub use dock::Dock;
 pub use options::{Options, Strategy};
 pub(crate) use pins::{Pins, Section};
 pub(crate) use plan::{Plan, check_count, show};

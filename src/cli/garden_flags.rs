@@ -1,0 +1,35 @@
+//! The flags that say how a polygon garden becomes cells.
+
+use clap::Args;
+
+use super::places::pair;
+use crate::formats::{GardenOptions, geodesy};
+
+#[derive(Args)]
+#[command(next_help_heading = "Polygon gardens and GeoJSON")]
+pub struct GardenFlags {
+    /// The side of a cell [default: 0.05]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    pub resolution: Option<f64>,
+    /// Grow the lawns by this much. Outlines recorded by driving can take half the body's width [default: one cell]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    pub margin: Option<f64>,
+    /// The place of x 0, y 0 [default: the dock, or else the first corner]
+    #[arg(long, value_name = "LAT,LON", value_parser = datum, allow_hyphen_values = true)]
+    pub datum: Option<(f64, f64)>,
+    /// Positions are in metres, not degrees
+    #[arg(long, alias = "meters", conflicts_with = "datum")]
+    pub metres: bool,
+}
+
+impl GardenFlags {
+    pub fn options(&self) -> GardenOptions {
+        let resolution = self.resolution.unwrap_or(GardenOptions::default().resolution);
+        GardenOptions { resolution, margin: self.margin, datum: self.datum, metres: self.metres }
+    }
+}
+
+pub fn datum(text: &str) -> Result<(f64, f64), &'static str> {
+    let datum = pair(text).ok().filter(|&datum| geodesy::is_on_earth(datum));
+    datum.ok_or("expected a latitude from -90 to 90 and a longitude from -180 to 180, such as 48.1,11.6")
+}

@@ -27,6 +27,12 @@ pub const OUTLINE_CELLS: f64 = 2e6;
 /// Cells under the areas of a garden and their margins, each counted as often as it is covered.
 #[cfg(feature = "files")]
 pub const DRAWN_CELLS: f64 = 4e9;
+/// Strips of 1 cm that the sides of a garden and their margins run through, as it is drawn for a body.
+#[cfg(feature = "files")]
+pub const OUTLINE_STRIPS: f64 = 5e7;
+/// Steps taken to find where the margins of a garden's areas meet.
+#[cfg(feature = "files")]
+pub const FENCE_STEPS: usize = 200_000_000;
 /// Bytes of one message in a bag: a map at the limit of cells, and its header.
 #[cfg(feature = "cli")]
 pub const MESSAGE_BYTES: usize = MAP_CELLS + (1 << 20);

@@ -56,7 +56,8 @@ fn cells_are_free_within_the_margin_of_a_lawn_and_outside_keep_outs() {
         let mut random = Random::new(seed);
         let mut ring =
             || (0..3 + random.below(5)).map(|_| (random.fraction() * 4.0, random.fraction() * 4.0)).collect();
-        let [lawn, path, bed]: [Ring; 3] = [(); 3].map(|()| ring());
+        let [lawn, mut path, bed]: [Ring; 3] = [(); 3].map(|()| ring());
+        path[0] = lawn[0];
         let margin = random.pick(&[0.0, 0.04, 0.1, 0.35]);
         let grid =
             cells(&desk, &[("mow", lawn.clone()), ("obstacle", bed.clone()), ("nav", path.clone())], 0.1, margin);
@@ -70,6 +71,103 @@ fn cells_are_free_within_the_margin_of_a_lawn_and_outside_keep_outs() {
             }
         }
     }
+}
+
+/// Points all over a cell, its edges too.
+fn points_of(grid: &Grid, cell: (usize, usize)) -> impl Iterator<Item = (f64, f64)> {
+    let ((x, y), step) = (grid.centre(cell), grid.resolution() / 10.0);
+    (0..121).map(move |n| (x + f64::from(n % 11 - 5) * step, y + f64::from(n / 11 - 5) * step))
+}
+
+#[test]
+fn a_body_gets_the_cells_that_are_wholly_on_the_lawn_as_drawn() {
+    let desk = Desk::new();
+    for seed in 0..60 {
+        let mut random = Random::new(seed);
+        let mut ring =
+            || (0..3 + random.below(5)).map(|_| (random.fraction() * 3.0, random.fraction() * 3.0)).collect();
+        let [lawn, mut path, bed]: [Ring; 3] = [(); 3].map(|()| ring());
+        path[0] = lawn[0];
+        let mut options = GardenOptions::default();
+        (options.resolution, options.margin) = (random.pick(&[0.05, 0.2]), random.pick(&[None, None, Some(0.25)]));
+        let text = open_mower(&[("mow", lawn.clone()), ("obstacle", bed.clone()), ("nav", path.clone())]);
+        let grid = read_map_with(desk.write("map.json", text), &options).unwrap().grid;
+        let reach = options.margin.unwrap_or(0.01);
+        for cell in (0..grid.rows() * grid.cols()).map(|index| (index / grid.cols(), index % grid.cols())) {
+            let outside = |point| -depth(&lawn, point).max(depth(&path, point));
+            let is_within = |reach: f64, bite: f64| {
+                points_of(&grid, cell).all(|point| outside(point) <= reach && depth(&bed, point) <= bite)
+            };
+            if grid.under_body().value(cell) == Some(0) {
+                assert!(is_within(reach + 3e-4, 0.01), "seed {seed}: {cell:?} is free");
+            } else {
+                // A thin shape can hide between the points.
+                let step = grid.resolution() / 10.0;
+                assert!(!is_within(reach - 0.01 - step, -step), "seed {seed}: {cell:?} is occupied");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_body_loses_no_ground_at_a_seam_or_an_edge_that_runs_between_cells() {
+    let desk = Desk::new();
+    let areas = [
+        ("mow", vec![(0.0, 0.0), (1.013, 0.0), (2.71, 2.0), (0.0, 2.0)]),
+        ("mow", vec![(1.013, 0.0), (4.0, 0.0), (4.0, 2.0), (2.71, 2.0)]),
+        ("obstacle", rectangle(3.0, 0.5, 3.5, 1.0)),
+    ];
+    let grid = read_map(desk.write("map.json", open_mower(&areas))).unwrap().grid;
+    assert_eq!(grid.under_body().values().iter().filter(|&&value| value == 0).count(), 80 * 40 - 10 * 10);
+}
+
+/// Floods the free cells, and slips between corners too.
+fn is_joined(grid: &Grid, start: (f64, f64), goal: (f64, f64)) -> bool {
+    let [start, goal] = [start, goal].map(|place| grid.cell_at(place).unwrap());
+    assert_eq!([start, goal].map(|cell| grid.value(cell)), [Some(0); 2]);
+    let around = |&(row, col): &(usize, usize)| {
+        let near = (0..9).map(move |n| (row + n / 3 - 1, col + n % 3 - 1));
+        near.filter(|&cell| grid.value(cell) == Some(0))
+    };
+    pathfinding::prelude::bfs_reach(start, around).any(|cell| cell == goal)
+}
+
+#[test]
+fn a_margin_joins_only_areas_that_touch() {
+    let desk = Desk::new();
+    for seed in 0..200 {
+        let mut random = Random::new(seed);
+        let (along, shift) = (DVec2::from_angle(random.fraction() * 6.3), random.fraction());
+        let place = |point: (f64, f64)| (along.rotate(point.into()) + shift).into();
+        let turned = |ring: Ring| ring.into_iter().map(place).collect::<Ring>();
+        let (gap, margin) = (random.pick(&[0.0, 0.09, 0.12, 0.2, 0.45]), random.pick(&[0.1, 0.25, 0.6]));
+        let areas = [("mow", turned(rectangle(-2.0, 0.0, 0.0, 2.0))), ("mow", turned(rectangle(gap, 0.5, 2.0, 3.0)))];
+        let grid = cells(&desk, &areas, 0.1, margin);
+        for grid in [&grid, grid.under_body()].into_iter().take(if margin > 0.1 || gap > 0.1 { 2 } else { 1 }) {
+            assert_eq!(is_joined(grid, place((-1.0, 1.0)), place((1.0, 1.0))), gap < 0.1, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_path_through_a_fence_keeps_its_margin_and_opens_nothing_else() {
+    let (left, right) = (rectangle(0.0, 0.0, 2.0, 4.0), rectangle(2.2, 0.0, 4.0, 4.0));
+    let grid =
+        cells(&Desk::new(), &[("mow", left), ("mow", right), ("nav", rectangle(1.0, 3.0, 3.0, 3.2))], 0.05, 0.25);
+    for grid in [&grid, grid.under_body()] {
+        let is_open = |y: f64| [2.075, 2.125].iter().all(|&x| is_free(grid, (x, y)));
+        let open: Vec<_> = (-10..90).filter(|&row| is_open(f64::from(row) * 0.05 + 0.025)).collect();
+        assert_eq!(open, Vec::from_iter(55..69));
+    }
+}
+
+#[test]
+fn a_plan_that_runs_off_the_lawn_is_blocked_at_the_edge() {
+    let desk = Desk::new();
+    desk.write("map.json", open_mower(&[("mow", rectangle(0.0, 0.0, 4.0, 4.0))]));
+    desk.write("route", "1,1\n4.9,1\n");
+    let refusal = desk.json("lawnpath shortcut --map map.json --route route");
+    assert!(refusal["status"] == "blocked" && refusal["message"].as_str().unwrap().contains("(x 4.075,"), "{refusal}");
 }
 
 #[test]
@@ -99,14 +197,8 @@ fn no_fence_is_lost_however_thin_or_in_however_many_parts() {
         let areas = [("mow", rectangle(-1.5, -1.5, 1.5, 1.5)), part(-2.8, 0.0), part(0.0, 2.8)];
         let grid = cells(&desk, &areas, 0.1, random.pick(&[0.0, 0.1, 0.3]));
 
-        // A flood that also slips between corners.
-        let [start, goal] = [1.2, -1.2].map(|side| grid.cell_at((along.perp() * side).into()).unwrap());
-        let around = |&(row, col): &(usize, usize)| {
-            let near = (0..9).map(move |n| (row + n / 3 - 1, col + n % 3 - 1));
-            near.filter(|&cell| grid.value(cell) == Some(0))
-        };
-        assert_eq!([start, goal].map(|cell| grid.value(cell)), [Some(0); 2], "seed {seed}");
-        assert!(pathfinding::prelude::bfs_reach(start, around).all(|cell| cell != goal), "seed {seed}");
+        let [start, goal] = [1.2, -1.2].map(|side| (along.perp() * side).into());
+        assert!(!is_joined(&grid, start, goal) && !is_joined(grid.under_body(), start, goal), "seed {seed}");
     }
 }
 

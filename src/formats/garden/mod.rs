@@ -1,8 +1,11 @@
 //! Gardens that are kept as polygons.
 
+mod cover;
+mod fences;
 mod geo_json;
 mod open_mower;
 mod raster;
+mod scan;
 mod spans;
 mod walls;
 

@@ -71,7 +71,7 @@ mod thin;
 
 pub use error::{Error, Status};
 #[cfg(feature = "files")]
-pub use formats::{FileError, GardenOptions, MapFile, read_map, read_map_with};
+pub use formats::{FileError, GardenOptions, MapFile, Projection, read_map, read_map_with};
 pub use map::Grid;
 pub use pipeline::{make_route, thin};
 pub use planning::{

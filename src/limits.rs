@@ -30,9 +30,9 @@ pub const DRAWN_CELLS: f64 = 4e9;
 /// Strips of 1 cm that the sides of a garden and their margins run through, as it is drawn for a body.
 #[cfg(feature = "files")]
 pub const OUTLINE_STRIPS: f64 = 5e7;
-/// Steps taken to find where the margins of a garden's areas meet.
+/// Steps taken to find which of a garden's areas touch, or lie in one another.
 #[cfg(feature = "files")]
-pub const FENCE_STEPS: usize = 200_000_000;
+pub const PAIRING_STEPS: usize = 200_000_000;
 /// Bytes of one message in a bag: a map at the limit of cells, and its header.
 #[cfg(feature = "cli")]
 pub const MESSAGE_BYTES: usize = MAP_CELLS + (1 << 20);

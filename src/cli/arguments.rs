@@ -10,7 +10,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use super::flags::{ObstacleFlags, OptionFlags};
 use super::garden_flags::{GardenFlags, datum};
 use super::places::Place;
-use crate::formats::route::{Axes, Layout};
+use super::route_flags::RouteFlags;
+use crate::formats::Projection;
 use crate::planning::{Connectivity, Search};
 
 const PAIRS: &str = "\
@@ -80,9 +81,8 @@ pub struct Shortcut {
     /// CSV, JSON, YAML, GeoJSON, lawnpath's own output or a Path from ros2 topic echo; - for standard input
     #[arg(long, value_name = "FILE")]
     pub route: PathBuf,
-    /// The names of the route's columns, such as x,y,yaw; _ for one to ignore
-    #[arg(long, value_name = "NAMES", value_parser = columns)]
-    pub columns: Option<Layout>,
+    #[command(flatten)]
+    pub reading: RouteFlags,
     /// Places that the route must pass, in order
     #[arg(long, value_name = "A,B", value_parser = Place::parse)]
     pub via: Vec<Place>,
@@ -112,6 +112,9 @@ pub struct Replay {
     /// The place of x 0, y 0, for --format geojson in degrees and not metres
     #[arg(long, value_name = "LAT,LON", value_parser = datum, allow_hyphen_values = true)]
     pub datum: Option<(f64, f64)>,
+    /// How metres become degrees: utm for OpenMower
+    #[arg(long, value_name = "enu|utm", default_value = "enu")]
+    pub projection: Projection,
     #[command(flatten)]
     pub poses: Poses,
     #[command(flatten)]
@@ -236,11 +239,6 @@ impl Arguments {
         }
         Self::parse_from(words)
     }
-}
-
-fn columns(text: &str) -> Result<Layout, String> {
-    Layout::find(&text.split(',').collect::<Vec<_>>(), Axes::Xy)?
-        .ok_or_else(|| "expected names that hold x,y or row,col, such as x,y,yaw or _,x,y".to_owned())
 }
 
 fn connectivity(text: &str) -> Result<Connectivity, &'static str> {

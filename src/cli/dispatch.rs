@@ -80,7 +80,7 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
     });
     let (summary, columns) = (summary.join("\n"), [["robot", "job"], axes.names()].concat());
     site.draw(picture_file, &summary, picture)?;
-    site.print(&Printout { summary, columns, rows, json, lines }, arguments.output.format)?;
+    site.print(Printout { summary, columns, rows, json, lines }, arguments.output.format)?;
     Ok(if all_reachable { Ending::Done } else { Ending::Refused })
 }
 
@@ -88,8 +88,9 @@ fn spread(path: &Path, format: Format) -> Result<Ending> {
     ensure!(format != Format::Geojson, "zones have no positions, so --counts has no GeoJSON");
     let mut warnings = Vec::new();
     let counts = read(path, |text| counts::parse(text, &mut warnings));
-    for warning in warnings {
-        print::message(format_args!("warning: {}: {warning}", path.display()));
+    for warning in &mut warnings {
+        *warning = format!("{}: {warning}", path.display());
+        print::message(format_args!("warning: {warning}"));
     }
     let counts = counts?;
     crate::planning::check_fleet(counts.iter().map(Vec::len).sum())?;
@@ -97,13 +98,14 @@ fn spread(path: &Path, format: Format) -> Result<Ending> {
     let total: usize = moves.iter().map(Move::steps).sum();
     let row = |one: &Move| [one.from.0, one.from.1, one.to.0, one.to.1, one.steps()].map(Number::from).to_vec();
     let assignment = |one: &Move| json!({"from": one.from, "to": one.to, "steps": one.steps()});
-    let answer = Printout {
+    let mut answer = Printout {
         summary: format!("{} in all", count(total, "step")),
         columns: vec!["from_row", "from_col", "to_row", "to_col", "steps"],
         rows: moves.iter().map(row).collect(),
         json: json!({"status": Status::Ok, "total": total, "assignments": moves.iter().map(assignment).collect::<Vec<_>>()}),
         lines: Vec::new(),
     };
+    print::add_warnings(&mut answer.json, &warnings);
     answer.print(format, Frame::Metres)?;
     Ok(Ending::Done)
 }

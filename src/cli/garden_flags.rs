@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::places::pair;
-use crate::formats::{GardenOptions, geodesy};
+use crate::formats::{GardenOptions, Projection, geodesy};
 
 #[derive(Args)]
 #[command(next_help_heading = "Polygon gardens and GeoJSON")]
@@ -17,6 +17,11 @@ pub struct GardenFlags {
     /// The place of x 0, y 0 [default: the dock, or else the first corner]
     #[arg(long, value_name = "LAT,LON", value_parser = datum, allow_hyphen_values = true)]
     pub datum: Option<(f64, f64)>,
+    /// How degrees become metres: true east and north, or offsets in the datum's UTM zone [default: utm for
+    /// OpenMower's files, else enu]
+    #[arg(long, value_name = "enu|utm")]
+    #[expect(clippy::doc_markdown, reason = "this comment is the help, which is plain text")]
+    pub projection: Option<Projection>,
     /// Positions are in metres, not degrees
     #[arg(long, alias = "meters", conflicts_with = "datum")]
     pub metres: bool,
@@ -25,7 +30,13 @@ pub struct GardenFlags {
 impl GardenFlags {
     pub fn options(&self) -> GardenOptions {
         let resolution = self.resolution.unwrap_or(GardenOptions::default().resolution);
-        GardenOptions { resolution, margin: self.margin, datum: self.datum, metres: self.metres }
+        GardenOptions {
+            resolution,
+            margin: self.margin,
+            datum: self.datum,
+            projection: self.projection,
+            metres: self.metres,
+        }
     }
 }
 

@@ -35,6 +35,8 @@ pub struct Logbook<'a> {
     totals: Totals,
     /// Routes that a later map or transform ended.
     pub withdrawn: usize,
+    /// What was suspect in the bag.
+    warnings: Vec<String>,
 }
 
 /// Poses, waypoints and lengths are those of the plans that got a route.
@@ -50,7 +52,7 @@ struct Totals {
 
 impl<'a> Logbook<'a> {
     pub fn new(arguments: &'a arguments::Replay, bar: &'a ProgressBar) -> Result<Self> {
-        let frame = arguments.datum.map_or(Frame::Metres, Frame::Degrees);
+        let frame = Frame::new(arguments.datum, arguments.projection);
         bar.suspend(|| {
             print::result(|out| match arguments.output.format {
                 Format::Text => writeln!(out, "{}", aligned(&COLUMNS)),
@@ -59,7 +61,12 @@ impl<'a> Logbook<'a> {
                 Format::Geojson => write!(out, r#"{{"type":"FeatureCollection","features":["#),
             })
         })?;
-        Ok(Self { arguments, bar, frame, totals: Totals::default(), withdrawn: 0 })
+        Ok(Self { arguments, bar, frame, totals: Totals::default(), withdrawn: 0, warnings: Vec::new() })
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.bar.suspend(|| print::message(format_args!("warning: {warning}")));
+        self.warnings.push(warning);
     }
 
     pub fn add(&mut self, answer: &Answer, grid: Option<&Grid>) -> Result<()> {
@@ -95,6 +102,7 @@ impl<'a> Logbook<'a> {
             shortcut::printout(report, planar(answer.waypoints()), dense, self.arguments.poses.yaw, None);
         printout.json["stamp"] = json!(seconds(answer.header.stamp));
         printout.json["frame"] = json!(answer.header.frame);
+        print::add_warnings(&mut printout.json, &[]);
         printout
     }
 
@@ -109,6 +117,7 @@ impl<'a> Logbook<'a> {
         );
         let mut totals: Value = json!(self.totals);
         totals["withdrawn"] = json!(self.withdrawn);
+        print::add_warnings(&mut totals, &self.warnings);
         match self.arguments.output.format {
             Format::Text => print::result(|out| writeln!(out, "# {summary}"))?,
             Format::Csv => print::message(summary),

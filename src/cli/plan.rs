@@ -57,7 +57,7 @@ pub fn run(arguments: &arguments::Plan) -> Result<Ending> {
     };
     let lines = picture.plans.clone();
     site.draw(picture_file, &summary, picture)?;
-    site.print(&Printout { summary, columns, rows, json, lines }, arguments.output.format)?;
+    site.print(Printout { summary, columns, rows, json, lines }, arguments.output.format)?;
     Ok(if found.is_ok() { Ending::Done } else { Ending::Refused })
 }
 
@@ -69,7 +69,7 @@ fn advice(
     passage: Option<Passage>,
     ends: &[Cell],
 ) -> String {
-    let (is_garden, wanted) = (!site.map.lawns.is_empty(), arguments.obstacles.0.clearance);
+    let (is_garden, wanted) = (!site.map.areas.is_empty(), arguments.obstacles.0.clearance);
     if let Some(Passage { place, width, clearance }) = passage {
         // Rounded so that the figure works when it is typed in. A 32-bit cell is a hair off its size.
         let most = (clearance * 1e3 + 1e-3).floor() / 1e3;

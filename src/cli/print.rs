@@ -50,6 +50,9 @@ impl Printout {
         let figures = self.json.as_object().into_iter().flatten().filter(|entry| !entry.1.is_array());
         let mut properties: geojson::JsonObject = figures.map(|(key, value)| (key.clone(), value.clone())).collect();
         properties.insert("units".to_owned(), json!(if frame == Frame::Metres { "metres" } else { "degrees" }));
+        if let Frame::Degrees(_, projection) = frame {
+            properties.insert("projection".to_owned(), json!(projection));
+        }
         geojson::Feature { geometry: geometry.map(Into::into), properties: Some(properties), ..Default::default() }
     }
 
@@ -57,6 +60,18 @@ impl Printout {
         writeln!(out, "{}", self.columns.join(separator))?;
         let line = |row: &[Number]| row.iter().map(Number::to_string).collect::<Vec<_>>().join(separator);
         self.rows.iter().try_for_each(|row| writeln!(out, "{}", line(row)))
+    }
+}
+
+/// Adds to a result's list of `warnings`, and to its `message`.
+pub fn add_warnings(json: &mut Value, warnings: &[String]) {
+    let mut all = json["warnings"].as_array().cloned().unwrap_or_default();
+    all.extend(warnings.iter().map(|warning| json!(warning)));
+    json["warnings"] = all.into();
+    if !warnings.is_empty() {
+        let own = json["message"].as_str().filter(|own| !own.is_empty());
+        let parts: Vec<_> = own.into_iter().chain(warnings.iter().map(String::as_str)).collect();
+        json["message"] = parts.join("; ").into();
     }
 }
 

@@ -59,16 +59,13 @@ pub fn run(arguments: &arguments::Replay) -> Result<Ending> {
         match found {
             Found::Message(time, message) => return replay.take(time, message),
             Found::Progress(bytes) => bar.inc(bytes),
-            Found::Warning(warning) => bar.suspend(|| print::message(format_args!("warning: {warning}"))),
+            Found::Warning(warning) => replay.logbook.warn(warning),
         }
         Ok(())
     })?;
     bar.finish_and_clear();
     if replay.skipped > 0 {
-        print::message(format_args!(
-            "warning: skipped {} of tf or via points",
-            count(replay.skipped, "malformed message")
-        ));
+        replay.logbook.warn(format!("skipped {} of tf or via points", count(replay.skipped, "malformed message")));
     }
     let ending = replay.logbook.finish()?;
     if let Some((answer, grid)) = replay.last {

@@ -8,11 +8,10 @@ use serde_json::{Number, json};
 use super::print::{self, Printout};
 use super::search_bar::make_route_showing_progress;
 use super::site::Site;
-use super::{Ending, arguments, read};
+use super::{Ending, arguments};
 use crate::error::Error;
 use crate::formats::picture::Picture;
-use crate::formats::route::{self, Axes, Form, Hints};
-use crate::formats::text::quoted;
+use crate::formats::route::Axes;
 use crate::request::Request;
 use crate::route::{Drawing, Report, Thinned, count};
 
@@ -23,16 +22,8 @@ pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
     options.validate()?;
     let site = Site::load(&arguments.map, &arguments.garden, options)?;
     let picture_file = site.output(arguments.output.picture.as_deref(), &[&arguments.route])?;
-    let hints = Hints { usual: site.axes, columns: arguments.columns, frame: site.frame() };
-    let file = read(&arguments.route, |text| route::parse(text, hints))?;
-    if !matches!(file.frame.trim_start_matches('/'), "" | "map") {
-        let frame = quoted(&file.frame);
-        print::message(format_args!("warning: the route is in frame {frame}; taking that as the map's frame"));
-    }
-    if file.form == Form::GeoJson && arguments.output.format != arguments::Format::Geojson {
-        site.check_frame();
-    }
-    let (plan, via_points) = (site.positions(&file), site.places(&arguments.via)?);
+    let file = site.read_route(&arguments.route, &arguments.reading)?;
+    let (plan, via_points) = (file.pairs, site.places(&arguments.via)?);
 
     let started = Instant::now();
     let request = Request { headings: &file.headings, via_points: &via_points, ..Request::new(&plan, options) };
@@ -59,7 +50,7 @@ pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
             printout.summary = format!("refused: no waypoints from {}", count(report.input_poses, "pose"));
         }
     }
-    site.print(&printout, arguments.output.format)?;
+    site.print(printout, arguments.output.format)?;
     Ok(if outcome.is_ok() { Ending::Done } else { Ending::Refused })
 }
 

@@ -1,5 +1,6 @@
 //! The map that a command works on: what pairs mean on it, and pictures of it.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,7 +13,7 @@ use super::places::{self, Place};
 use super::print::{self, Printout};
 use crate::formats::geodesy::Frame;
 use crate::formats::picture::Picture;
-use crate::formats::route::{Axes, Form, RouteFile};
+use crate::formats::route::Axes;
 use crate::formats::{GardenOptions, MapFile, output, read_map_with};
 use crate::map::Grid;
 use crate::request::Options;
@@ -26,6 +27,8 @@ pub struct Site {
     pub garden: GardenOptions,
     path: PathBuf,
     options: Options,
+    /// What was suspect in the files so far.
+    warnings: RefCell<Vec<String>>,
 }
 
 impl Site {
@@ -33,40 +36,56 @@ impl Site {
         let garden = flags.options();
         garden.validate().map_err(anyhow::Error::msg)?;
         let map = read_map_with(path, &garden)?;
-        for warning in &map.warnings {
-            print::message(format_args!("warning: {}: {warning}", path.display()));
-        }
-        if map.lawns.is_empty() && flags.margin.or(flags.resolution).is_some() {
-            print::message("warning: --margin and --resolution are ignored, since the map is not a polygon garden");
-        }
         let axes = if map.is_metric { Axes::Xy } else { Axes::RowCol };
-        Ok(Self { map, axes, garden, path: path.to_owned(), options: options.clone() })
+        let site =
+            Self { map, axes, garden, path: path.to_owned(), options: options.clone(), warnings: RefCell::default() };
+        for warning in &site.map.warnings {
+            site.warn(format!("{}: {warning}", path.display()));
+        }
+        if site.map.areas.is_empty() && flags.margin.or(flags.resolution).is_some() {
+            site.warn("--margin and --resolution are ignored, since the map is not a polygon garden".to_owned());
+        }
+        Ok(site)
     }
 
     pub fn of_bag(path: &Path, grid: Grid, options: &Options) -> Self {
         let (map, garden) = (MapFile::new(grid, true, &[]), GardenOptions::default());
-        Self { map, axes: Axes::Xy, garden, path: path.to_owned(), options: options.clone() }
+        Self {
+            map,
+            axes: Axes::Xy,
+            garden,
+            path: path.to_owned(),
+            options: options.clone(),
+            warnings: RefCell::default(),
+        }
+    }
+
+    /// Prints a warning, once, and keeps it for the JSON.
+    pub fn warn(&self, warning: String) {
+        if !self.warnings.borrow().contains(&warning) {
+            print::message(format_args!("warning: {warning}"));
+            self.warnings.borrow_mut().push(warning);
+        }
     }
 
     /// What the numbers of `GeoJSON` are on this map.
     pub fn frame(&self) -> Frame {
-        self.map.datum.or(self.garden.datum).map_or(Frame::Metres, Frame::Degrees)
+        Frame::new(self.map.datum.or(self.garden.datum), self.garden.projection.unwrap_or(self.map.projection))
     }
 
     /// `GeoJSON` is in degrees by its standard, so anything else must be asked for or pointed out.
     pub fn check_frame(&self) {
         if self.frame() == Frame::Metres && !self.garden.metres {
-            print::message(
-                "warning: the map has no datum, so the GeoJSON is in the map's metres. Give --datum LAT,LON for \
-                 degrees, or --metres",
-            );
+            let advice = "Give --datum LAT,LON for degrees, or --metres";
+            self.warn(format!("the map has no datum, so the GeoJSON is in the map's metres. {advice}"));
         }
     }
 
-    pub fn print(&self, printout: &Printout, format: Format) -> Result<()> {
+    pub fn print(&self, mut printout: Printout, format: Format) -> Result<()> {
         if format == Format::Geojson {
             self.check_frame();
         }
+        print::add_warnings(&mut printout.json, &self.warnings.borrow());
         printout.print(format, self.frame())
     }
 
@@ -79,18 +98,6 @@ impl Site {
     pub fn output<'a>(&self, path: Option<&'a Path>, inputs: &[&Path]) -> Result<Option<&'a Path>> {
         let inputs = inputs.iter().map(|&input| if input == Path::new("-") { Path::new("/dev/stdin") } else { input });
         check_output(path, self.map.image.as_deref().into_iter().chain([&*self.path]).chain(inputs)).map(|()| path)
-    }
-
-    pub fn positions(&self, route: &RouteFile) -> Vec<Position> {
-        // On a map of cells, whole x and y number them, as Moving AI's scenarios do.
-        let is_whole = |pair: &Position| pair.0.fract() == 0.0 && pair.1.fract() == 0.0;
-        let numbers_cells = self.axes == Axes::RowCol && route.form == Form::Plain && route.pairs.iter().all(is_whole);
-        let position = |&(first, second): &Position| match route.axes {
-            Axes::RowCol => self.centre(first, second),
-            Axes::Xy if numbers_cells => self.centre(second, first),
-            Axes::Xy => (first, second),
-        };
-        route.pairs.iter().map(position).collect()
     }
 
     /// The positions of places from the command line.
@@ -114,13 +121,13 @@ impl Site {
     /// The centres of cells, rid of the stray digits that a 32-bit resolution leaves.
     pub fn centres(&self, cells: &[(usize, usize)]) -> Vec<Position> {
         // A garden's cells are laid on round numbers, which have fewer digits.
-        let digits = if self.map.lawns.is_empty() { 5 } else { 3 };
+        let digits = if self.map.areas.is_empty() { 5 } else { 3 };
         let scale = 10_f64.powi(digits - self.map.grid.resolution().log10().floor() as i32);
         let tidy = |value: f64| Some((value * scale).round() / scale).filter(|tidy| tidy.is_finite()).unwrap_or(value);
         cells.iter().map(|&cell| self.map.grid.centre(cell)).map(|(x, y)| (tidy(x), tidy(y))).collect()
     }
 
-    fn centre(&self, row: f64, col: f64) -> Position {
+    pub fn centre(&self, row: f64, col: f64) -> Position {
         self.map.grid.placement().to_world(glam::DVec2::new(col, row) + 0.5)
     }
 
@@ -128,6 +135,7 @@ impl Site {
     pub fn pairs(&self, positions: &[Position], axes: Axes) -> Vec<Vec<Number>> {
         let pair = |&(x, y): &Position| match axes {
             Axes::Xy => print::xy(&(x, y)),
+            Axes::LonLat => print::xy(&self.frame().to_file((x, y))),
             Axes::RowCol => self.map.grid.cell_at((x, y)).map_or(vec![], |(row, col)| vec![row.into(), col.into()]),
         };
         positions.iter().map(pair).collect()

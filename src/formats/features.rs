@@ -1,17 +1,44 @@
 //! A `GeoJSON` file as a flat list of geometries, each with what its properties say that it is.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use geojson::{GeoJson, GeometryValue, JsonValue, Position};
 
-use super::text::json_fault;
+use super::text::{json_fault, number, shortened};
 
+const LONGEST_TEXT: usize = 200;
 const SHAPE: &str = "GeoJSON: a FeatureCollection of features, each with a type, properties and a geometry whose \
                      coordinates are numbers without quotes";
 
 pub struct Feature {
     pub geometry: GeometryValue,
-    /// Its `type` property, in lower case.
+    /// Its `feature_type` or else its `type` property, in lower case.
     pub kind: String,
     pub name: String,
+    pub is_active: bool,
+    properties: Rc<Properties>,
+}
+
+/// Those that are words or numbers, as text. The keys are in lower case.
+struct Properties(HashMap<String, String>);
+
+impl Properties {
+    fn of(feature: &geojson::Feature) -> Self {
+        let texts = feature.properties.iter().flatten().filter_map(|(key, value)| {
+            let text = match value {
+                JsonValue::String(text) => shortened(text.trim(), LONGEST_TEXT),
+                JsonValue::Bool(_) | JsonValue::Number(_) => value.to_string(),
+                _ => return None,
+            };
+            Some((key.trim().to_lowercase(), text))
+        });
+        Self(texts.filter(|property| !property.1.is_empty()).collect())
+    }
+
+    fn text(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
 }
 
 impl Feature {
@@ -22,7 +49,15 @@ impl Feature {
     }
 
     pub fn is_dock(&self) -> bool {
-        self.is(&["docking_station", "dockpoints"])
+        self.is(&["docking_station", "dockpoints"]) || self.kind == "dock"
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.properties.text(key)
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.text(key).and_then(number)
     }
 }
 
@@ -42,30 +77,34 @@ pub fn parse(text: &str, most_positions: usize) -> Result<Vec<Feature>, String> 
     };
     let mut flat = Vec::new();
     for feature in features {
-        let property = |key: &str| {
-            let mut properties = feature.properties.iter().flatten();
-            let value =
-                properties.find(|property| property.0.trim().eq_ignore_ascii_case(key)).map(|property| property.1);
-            super::text::shortened(value.and_then(JsonValue::as_str).unwrap_or_default().trim(), 200)
-        };
-        let (kind, name) = (property("type").to_lowercase(), property("name"));
+        let properties = Rc::new(Properties::of(&feature));
+        let kind = properties.text("feature_type").or(properties.text("type")).unwrap_or_default().to_lowercase();
+        let name = properties.text("name").unwrap_or_default();
+        let is_active =
+            !properties.text("active").is_some_and(|text| text == "0" || text.eq_ignore_ascii_case("false"));
         let mut pending = Vec::from_iter(feature.geometry);
         while let Some(geometry) = pending.pop() {
             match geometry.value {
                 GeometryValue::GeometryCollection { geometries } => pending.extend(geometries.into_iter().rev()),
-                geometry => flat.push(Feature { geometry, kind: kind.clone(), name: name.clone() }),
+                geometry => flat.push(Feature {
+                    geometry,
+                    kind: kind.clone(),
+                    name: name.to_owned(),
+                    is_active,
+                    properties: properties.clone(),
+                }),
             }
         }
     }
     Ok(flat)
 }
 
-/// Counts before anything is built. A position is a list or an object, with up to three numbers.
+/// Counts before anything is built. A position is a list or an object, with a few fields.
 pub fn check_size(text: &str, most_positions: usize) -> Result<(), String> {
     let count = |marks: &[u8]| text.bytes().filter(|byte| marks.contains(byte)).count();
     // This leaves room for what holds the positions.
     let most = most_positions + most_positions / 2;
-    if count(b"[{") > most || count(b",") > 3 * most {
+    if count(b"[{") > most || count(b",") > 4 * most {
         return Err(format!("the file is over the limit of {most_positions} positions. Simplify it, or split it"));
     }
     Ok(())

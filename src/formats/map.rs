@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::garden::{self, GardenOptions};
+use super::garden::{self, Area, GardenOptions};
+use super::geodesy::Projection;
 use super::text::{printable, shortened};
 use super::{FileError, map_server, parse_file, text_grid};
 use crate::geometry::Polygon;
 use crate::map::Grid;
+use crate::request::Dock;
 
 /// A map as read from a file.
 #[derive(Clone, Debug)]
@@ -22,22 +24,40 @@ pub struct MapFile {
     pub image: Option<PathBuf>,
     /// The `(x, y)` of a polygon garden's first dock.
     pub dock: Option<(f64, f64)>,
+    /// That dock, with its heading and the path to it where the file has them.
+    pub station: Option<Dock>,
     /// The `(latitude, longitude)` at x 0, y 0, if the file is in degrees.
     pub datum: Option<(f64, f64)>,
-    /// A polygon garden's lawns and their names, which may be empty.
+    /// How degrees become this map's metres.
+    pub projection: Projection,
+    /// A polygon garden's lawns and navigation areas, in the file's order.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line takes places by name"))]
-    pub(crate) lawns: Vec<(String, Polygon)>,
+    pub(crate) areas: Vec<Area>,
+    /// A polygon garden's keep-outs, apart from the areas' holes. Each is an outline, and then its holes.
+    #[allow(dead_code, reason = "they are kept for pictures")]
+    pub(crate) keep_outs: Vec<Vec<Polygon>>,
 }
 
 impl MapFile {
     pub(crate) fn new(grid: Grid, is_metric: bool, warnings: &[String]) -> Self {
         let warnings = warnings.iter().map(|warning| printable(&shortened(warning, super::LONGEST_CAUSE))).collect();
-        Self { grid, is_metric, warnings, image: None, dock: None, datum: None, lawns: Vec::new() }
+        Self {
+            grid,
+            is_metric,
+            warnings,
+            image: None,
+            dock: None,
+            station: None,
+            datum: None,
+            projection: Projection::Enu,
+            areas: Vec::new(),
+            keep_outs: Vec::new(),
+        }
     }
 }
 
 /// Reads a text grid, a Moving AI `.map`, a `map_server` YAML file with its image, or a polygon garden:
-/// `OpenMower`'s `map.json`, or `GeoJSON`.
+/// `GeoJSON`, or the JSON of `OpenMower`, `MowgliNext` or Sunray.
 ///
 /// # Errors
 /// If a file cannot be read or is malformed, or the map has more than 2^28 cells.

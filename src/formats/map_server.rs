@@ -1,4 +1,4 @@
-//! A YAML file and its image, read as Nav2 Jazzy's `map_server` reads them.
+//! A YAML file and its image, read as Nav2 Jazzy's `map_server` reads them, except that unknown space stays unknown.
 
 use std::path::{Path, PathBuf};
 
@@ -10,34 +10,37 @@ use super::text::shortened;
 use crate::map::{FREE, Grid, OCCUPIED, UNKNOWN, cell_count};
 
 /// The grey that map savers write for unknown space.
-const UNKNOWN_GREY: u8 = 205;
+const UNKNOWN_GREY: usize = 205;
+/// How many greys on each side of it show whether it stands out.
+const NEIGHBOURS: usize = 3;
 
 pub fn parse(text: &str, folder: &Path) -> Result<MapFile, String> {
     let mut warnings = Vec::new();
     let metadata = Metadata::parse(text, &mut warnings)?;
-    let value_of_grey = metadata.values();
     let path = metadata.image_path(folder, &mut warnings);
     let image =
         decode(&path).map_err(|error| format!("its image {}: {error}", shortened(&path.to_string_lossy(), 300)))?;
 
     let (width, height) = image.dimensions();
-    let mut values = Vec::with_capacity(width as usize * height as usize);
-    let mut has_unknown_grey = false;
-    for y in (0..height).rev() {
-        values.extend((0..width).map(|x| {
-            let Rgba([red, green, blue, alpha]) = image.get_pixel(x, y);
-            // Rec. 601 luma, as in GraphicsMagick, which map_server uses.
-            let grey = ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) + 500) / 1000) as u8;
-            has_unknown_grey |= grey == UNKNOWN_GREY;
-            if alpha < u8::MAX && metadata.mode != Mode::Raw { UNKNOWN } else { value_of_grey[usize::from(grey)] }
-        }));
-    }
-    if has_unknown_grey && value_of_grey[usize::from(UNKNOWN_GREY)] == FREE {
+    let mut value_of_grey = metadata.values();
+    if metadata.mode == Mode::Trinary
+        && !metadata.negate
+        && value_of_grey[UNKNOWN_GREY] == FREE
+        && has_unknown_grey(&image)
+    {
         warnings.push(format!(
-            "free_thresh {} turns the grey that savers write for unknown space ({UNKNOWN_GREY}) into free space; \
-             0.196 keeps it unknown",
+            "free_thresh {} would free the grey that savers write for unknown space ({UNKNOWN_GREY}), so that stays \
+             unknown. Set it to 0.196, or give allow_unknown to drive there",
             metadata.free_thresh
         ));
+        value_of_grey[..=UNKNOWN_GREY].iter_mut().filter(|value| **value == FREE).for_each(|value| *value = UNKNOWN);
+    }
+    let mut values = Vec::with_capacity(width as usize * height as usize);
+    for y in (0..height).rev() {
+        values.extend((0..width).map(|x| {
+            let pixel = image.get_pixel(x, y);
+            if pixel[3] < u8::MAX && metadata.mode != Mode::Raw { UNKNOWN } else { value_of_grey[grey(pixel)] }
+        }));
     }
 
     let grid = Grid::new(height as usize, width as usize, values)
@@ -46,11 +49,29 @@ pub fn parse(text: &str, folder: &Path) -> Result<MapFile, String> {
     Ok(MapFile { image: Some(path), ..MapFile::new(grid, true, &warnings) })
 }
 
+/// Rec. 601 luma, as in `GraphicsMagick`, which `map_server` uses.
+fn grey(Rgba([red, green, blue, _]): Rgba<u8>) -> usize {
+    (299 * usize::from(red) + 587 * usize::from(green) + 114 * usize::from(blue) + 500) / 1000
+}
+
+/// On a map of probabilities that grey is one shade among many, and means nothing special.
+fn has_unknown_grey(image: &DynamicImage) -> bool {
+    let mut counts = [0_usize; 256];
+    image.pixels().for_each(|(_, _, pixel)| counts[grey(pixel)] += 1);
+    2 * counts[UNKNOWN_GREY] > counts[UNKNOWN_GREY - NEIGHBOURS..=UNKNOWN_GREY + NEIGHBOURS].iter().sum()
+}
+
 fn decode(path: &Path) -> Result<DynamicImage, Box<dyn std::error::Error>> {
     // The content decides the format: colour images are often named .pgm.
     let decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
-    cell_count(height as usize, width as usize)?;
+    let cells = cell_count(height as usize, width as usize)?;
+    // The decoder takes the header at its word, and would abort if that much memory is not to be had.
+    let (bytes, mut room) = (usize::try_from(decoder.total_bytes())?.saturating_add(cells), Vec::<u8>::new());
+    room.try_reserve_exact(bytes).map_err(|_| {
+        format!("its header says {width} x {height} pixels, and the {} MiB for them are not free", bytes >> 20)
+    })?;
+    drop(std::hint::black_box(room));
     Ok(DynamicImage::from_decoder(decoder)?)
 }
 

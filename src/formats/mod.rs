@@ -20,13 +20,17 @@ pub mod route;
 mod table;
 pub mod text;
 mod text_grid;
+mod utm;
 mod yaml;
 
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
+#[cfg(feature = "cli")]
+pub(crate) use garden::AreaKind;
 pub use garden::GardenOptions;
+pub use geodesy::Projection;
 pub use map::{MapFile, read_map, read_map_with};
 use text::{printable, shortened};
 
@@ -79,6 +83,24 @@ pub(crate) fn parse_stream<T>(
 
 /// An opening that hides what kind of file follows, so that a reader's own message would mislead.
 fn foreign_opening(text: &str) -> Option<&'static str> {
+    if text.starts_with("#ROSBAG") {
+        return Some(
+            "this is a ROS 1 bag. If it is OpenMower's map.bag, give the map.json that a newer OpenMower makes of it, \
+             or the backup that openmower-gui saves",
+        );
+    }
+    if text.trim_start().starts_with('<') {
+        return Some(
+            "this is XML, such as KML, GML or GPX, which is not read. GDAL converts it: ogr2ogr -f GeoJSON \
+             converted.geojson FILE",
+        );
+    }
+    if ["PK\x03\x04", "\0\0'\n", "SQLite format 3"].iter().any(|magic| text.starts_with(magic)) {
+        return Some(
+            "this is a zip archive, a shapefile or a database, which is not read. Save a spreadsheet as CSV. GDAL \
+             converts a KMZ, a shapefile or a GeoPackage: ogr2ogr -f GeoJSON -t_srs EPSG:4326 converted.geojson FILE",
+        );
+    }
     let (first, rest) = text.trim_start().split_once('\n')?;
     if first.starts_with("```") {
         return Some("the file begins with a Markdown fence; remove the lines of ```");

@@ -28,7 +28,7 @@ fn json_has_the_reports_fields() {
     let mut answer = desk.json("printf '0,0\\n0,1\\n0,2' | lawnpath shortcut --map lawn.txt --route - --dense");
     assert!(answer.as_object_mut().unwrap().remove("compute_time").unwrap().is_f64());
     let expected = json!({
-        "status": "ok", "message": "", "fault_index": -1, "input_poses": 3, "kept": [0, 2], "input_length": 2.0,
+        "status": "ok", "message": "", "warnings": [], "fault_index": -1, "input_poses": 3, "kept": [0, 2], "input_length": 2.0,
         "length": 2.0, "tight_legs": 0, "max_deviation": 0.0, "columns": ["row", "col"], "waypoints": [[0, 0], [0, 2]],
         "dense": [[0.5, 0.5], [1.5, 0.5], [2.5, 0.5]],
         "pieces": [{"start": [0.5, 0.5, 0.0], "length": 2.0, "turn": 0.0, "plan_index": 0}], "sharp_turns": 0,

@@ -9,11 +9,11 @@ use crate::support::random::Random;
 
 type Ring = Vec<(f64, f64)>;
 
-fn rectangle(left: f64, bottom: f64, right: f64, top: f64) -> Ring {
+pub fn rectangle(left: f64, bottom: f64, right: f64, top: f64) -> Ring {
     vec![(left, bottom), (right, bottom), (right, top), (left, top)]
 }
 
-fn open_mower(areas: &[(&str, Ring)]) -> String {
+pub fn open_mower(areas: &[(&str, Ring)]) -> String {
     let area = |(number, (kind, ring)): (usize, &(&str, Ring))| {
         let outline: Vec<_> = ring.iter().map(|(x, y)| json!({"x": x, "y": y})).collect();
         json!({"properties": {"type": kind, "name": format!("{kind} {number}")}, "outline": outline})
@@ -34,7 +34,7 @@ fn cells(desk: &Desk, areas: &[(&str, Ring)], resolution: f64, margin: f64) -> G
     read_map_with(desk.write("map.json", open_mower(areas)), &options).unwrap().grid
 }
 
-fn is_free(grid: &Grid, place: (f64, f64)) -> bool {
+pub fn is_free(grid: &Grid, place: (f64, f64)) -> bool {
     grid.cell_at(place).and_then(|cell| grid.value(cell)) == Some(0)
 }
 
@@ -122,7 +122,7 @@ fn a_body_loses_no_ground_at_a_seam_or_an_edge_that_runs_between_cells() {
 }
 
 /// Floods the free cells, and slips between corners too.
-fn is_joined(grid: &Grid, start: (f64, f64), goal: (f64, f64)) -> bool {
+pub fn is_joined(grid: &Grid, start: (f64, f64), goal: (f64, f64)) -> bool {
     let [start, goal] = [start, goal].map(|place| grid.cell_at(place).unwrap());
     assert_eq!([start, goal].map(|cell| grid.value(cell)), [Some(0); 2]);
     let around = |&(row, col): &(usize, usize)| {
@@ -157,7 +157,7 @@ fn a_path_through_a_fence_keeps_its_margin_and_opens_nothing_else() {
     for grid in [&grid, grid.under_body()] {
         let is_open = |y: f64| [2.075, 2.125].iter().all(|&x| is_free(grid, (x, y)));
         let open: Vec<_> = (-10..90).filter(|&row| is_open(f64::from(row) * 0.05 + 0.025)).collect();
-        assert_eq!(open, Vec::from_iter(55..69));
+        assert_eq!(open, (55..69).collect::<Vec<_>>());
     }
 }
 
@@ -215,7 +215,7 @@ fn a_ring_holds_what_it_winds_round_twice() {
     assert!(is_free(&grid, (2.0, 2.0)) && !is_free(&grid, (0.5, 5.0)));
 }
 
-fn feature(properties: &Value, kind: &str, coordinates: &Value) -> Value {
+pub fn feature(properties: &Value, kind: &str, coordinates: &Value) -> Value {
     json!({"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}})
 }
 
@@ -238,8 +238,8 @@ fn geojson_has_lawns_holes_keep_outs_and_a_dock() {
     options.metres = true;
     let map = read_map_with(&file, &options).unwrap();
     let row: String = (0..11).map(|x| if is_free(&map.grid, (f64::from(x) + 0.5, 1.5)) { '.' } else { '#' }).collect();
-    assert_eq!((&*row, map.dock, map.datum), (".#.#.#.#..#", Some((0.5, 3.0)), None));
-    assert!(map.warnings.len() == 1 && map.warnings[0].contains("area 3: taken as lawn"), "{map:?}");
+    assert_eq!((&*row, map.dock, map.datum), (".#.#.#.#.##", Some((0.5, 3.0)), None));
+    assert!(map.warnings.len() == 1 && map.warnings[0].contains("area 3: taken as a keep-out"), "{map:?}");
     assert!(read_map(file).unwrap_err().to_string().contains("--metres"));
 }
 
@@ -288,11 +288,12 @@ fn a_bad_garden_is_refused_with_the_cause() {
     let zigzag = (0..2000).map(|n| (f64::from(n % 2) * 100.0, f64::from(n) * 0.01)).collect();
     let cases = [
         (open_mower(&[]), "no lawn"),
-        (open_mower(&[("pond", rectangle(0.0, 0.0, 1.0, 1.0))]), "has the type \"pond\""),
-        (open_mower(&[square(1e4)]), "too large"),
+        (open_mower(&[("pond", rectangle(0.0, 0.0, 1.0, 1.0))]), "no lawn; area 0 (\"pond 0\"): taken as a keep-out"),
+        (open_mower(&[square(1e4)]), "larger --resolution"),
         (open_mower(&[square(1e300)]), "not a position"),
         (open_mower(&[("mow", vec![(0.0, 0.0); 200_001])]), "200000 corners"),
         (open_mower(&[("mow", zigzag)]), "outlines run through"),
+        (open_mower(&vec![square(1.0); 5000]), "too many of the garden's areas"),
         (open_mower(&vec![square(800.0); 20]), "areas and their margins"),
         (two_lawns().replace("3.3", "\"wide\""), "\"wide\" is not a number"),
         (two_lawns().replace("outline", "edge"), "an outline of x and y"),

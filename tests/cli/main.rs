@@ -4,6 +4,7 @@
 mod support;
 
 mod commands;
+mod garden_files;
 mod gardens;
 mod manual;
 mod maps;

@@ -46,10 +46,26 @@ fn a_savers_quirks_load_with_a_warning() {
         let map = read_map(desk.write("map.yaml", metadata(image, changes))).unwrap();
         assert!(map.grid == clean.grid && map.warnings[0].contains(warning), "{map:?}");
     }
-    desk.write("grey.pgm", "P2 1 1 255 205\n");
+}
+
+#[test]
+fn the_savers_grey_stays_unknown_unless_it_is_one_shade_among_many() {
+    let desk = Desk::new();
     desk.write("map.yaml", metadata("grey.pgm", "free_thresh: 0.25"));
-    let ran = desk.run("lawnpath plan --map map.yaml --from -1,-1 --to -1,-1");
-    assert!(ran.status == 0 && ran.stderr.contains("unknown space (205)"), "{ran:?}");
+    desk.write("grey.pgm", "P2 4 1 255 254 204 205 206\n");
+    assert_eq!(read_map(desk.0.join("map.yaml")).unwrap().grid.values(), [0; 4]);
+    desk.write("grey.pgm", "P2 4 1 255 254 205 205 254\n");
+    assert_eq!(read_map(desk.0.join("map.yaml")).unwrap().grid.values(), [0, -1, -1, 0]);
+    let plan = "lawnpath plan --map map.yaml --from -0.75,-0.75 --to 0.75,-0.75";
+    desk.run(plan).assert_fails(1, "unknown space (205)");
+    assert_eq!(desk.json(&format!("{plan} --allow-unknown"))["length"], 1.5);
+}
+
+#[test]
+fn an_image_that_claims_more_than_the_memory_is_refused() {
+    let desk = Desk::new();
+    desk.write("lawn.pgm", "P6 16000 16000 65535\n");
+    desk.run("ulimit -v 1000000; lawnpath plan --map lawn.yaml --from 0,0 --to 0,0").assert_fails(2, "16000 x 16000");
 }
 
 #[test]

@@ -112,12 +112,13 @@ fn columns_can_be_named_by_a_flag() {
 }
 
 #[test]
-fn another_frame_is_pointed_out() {
+fn another_frame_is_refused_unless_it_is_the_maps() {
     let desk = Desk::new();
     let json = r#"{"header": {"frame_id": "odom"}, "poses": [[-0.75, -0.5]]}"#;
     for route in [json, r#"{"header": {"frame_id": "odom"}, "x": -0.75, "y": -0.5}"#, &ECHO.replace("map", "odom")] {
         desk.write("route", route);
-        desk.run(METRIC).assert_fails(0, "in frame \"odom\"");
+        desk.run(METRIC).assert_fails(2, "in frame \"odom\"");
+        assert_eq!(desk.json(&format!("{METRIC} --map-frame /odom"))["waypoints"][0], json!([-0.75, -0.5]));
     }
 }
 
@@ -134,7 +135,8 @@ fn what_is_ambiguous_gets_the_file_the_line_and_the_cause() {
     let cases = [
         ("0,0,0\n1,0,0", "route: line 1: 3 columns are ambiguous"),
         ("x,y\n\n\n0,5,1,5", "line 4: 4 fields"),
-        ("lat,lon\n0,0", "line 1: \"lat,lon\" is neither"),
+        ("a,b\n0,0", "line 1: \"a,b\" is neither"),
+        ("lat,lon\n0,0", "Give --datum"),
         ("x (mm),y (mm)\n0,0", "line 1"),
         ("0,O\n0,0", "line 1"),
         ("x,y\n0,O\n0,0", "line 2"),

@@ -85,7 +85,22 @@ def test_a_grid_keeps_its_place_and_can_be_pickled(garden):
     for original in [grid, garden]:
         copy = pickle.loads(pickle.dumps(original))
         assert (copy.origin, copy.dock, copy.extent) == (original.origin, original.dock, original.extent)
-        assert np.array_equal(copy.values, original.values)
+        assert np.array_equal(copy.values, original.values) and np.array_equal(copy.body_values, original.body_values)
+    assert copy.station == ((0.02, 2), None, []) and (copy.body_values > copy.values).any()
+
+
+def test_what_an_array_masks_is_unknown():
+    assert Grid(np.ma.masked_invalid([[0, np.nan, 100]])).values.tolist() == [[0, -1, 100]]
+    assert Grid(np.ma.array([[True, True, False]], mask=[[0, 1, 0]])).values.tolist() == [[100, -1, 0]]
+
+
+def test_the_projection_can_be_chosen(tmp_path):
+    ring = [[-1.5, 52.2], [-1.4999, 52.2], [-1.4999, 52.2001]]
+    (tmp_path / "map.json").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
+    enu, utm = (read_map(tmp_path / "map.json", datum=(52.199, -1.5), projection=name) for name in ("enu", "utm"))
+    assert enu.origin[0] - utm.origin[0] == pytest.approx(2.5, abs=0.15)
+    with pytest.raises(ValueError, match="enu or utm"):
+        read_map(tmp_path / "map.json", projection="mercator")
 
 
 def test_a_refusal_has_the_status_the_index_and_the_place():
@@ -133,7 +148,9 @@ def test_other_mistakes_are_named(garden):
         read_map("absent.yaml")
     Path("draft.json").write_text(Path("map.json").read_text().replace('"obstacle"', '"draft"'))
     with pytest.warns(UserWarning, match="left out"):
-        read_map("draft.json")
+        draft = read_map("draft.json")
+    route = thin(pickle.loads(pickle.dumps(draft)), [(1, 1)])
+    assert route.warnings == [route.message] and "left out" in route.message
 
 
 @pytest.mark.parametrize("function", ["make_route", "plan"])

@@ -9,7 +9,7 @@ Positions are x, y in metres. Other threads keep running while a map is read, or
 """
 
 from ._errors import FileError, Refused
-from ._grid import Grid, read_map
+from ._grid import Dock, Grid, read_map
 from ._route import Piece, Route, plan, thin
 
-__all__ = ["FileError", "Grid", "Piece", "Refused", "Route", "plan", "read_map", "thin"]
+__all__ = ["Dock", "FileError", "Grid", "Piece", "Refused", "Route", "plan", "read_map", "thin"]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
+from typing import Literal, NamedTuple
+from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,36 +15,73 @@ from . import _core
 from ._errors import Refused
 
 
+class Dock(NamedTuple):
+    """A charging station.
+
+    Attributes:
+        position: The (x, y) of the robot when it is docked.
+        heading: Its yaw then, in radians, or None.
+        path: The way in, from the lawn to the dock. It is empty for a straight approach.
+    """
+
+    position: tuple[float, float]
+    heading: float | None
+    path: list[tuple[float, float]]
+
+
 class Grid:
     """An occupancy grid. It cannot be changed, and builds an index on first use, so keep it between routes.
 
     Args:
         values: Rows of whole numbers, as in a ROS OccupancyGrid: 0 is free, 1 to 99 a cost, 100 occupied and -1
-            unknown. True is occupied. Row 0 has the least y. They are copied.
+            unknown. True is occupied, and what a masked array masks is unknown. Row 0 has the least y. They are copied.
         resolution: The side of a cell, in metres.
         origin: The (x, y, yaw) or (x, y) of the outer corner of cell (0, 0).
+        body_values: Stricter values of the same shape, against which a body is proved. A polygon garden has them.
 
     Attributes:
         dock: The (x, y) of a polygon garden's dock, or None.
+        station: That dock with its heading and path, or None.
         datum: The (latitude, longitude) at x 0, y 0 of a garden in degrees, or None.
+        warnings: What was suspect in its file.
 
     Raises:
         Refused: With the status "invalid_map".
     """
 
     dock: tuple[float, float] | None = None
+    station: Dock | None = None
     datum: tuple[float, float] | None = None
+    warnings: Sequence[str] = ()
 
-    def __init__(self, values: ArrayLike, resolution: float = 1.0, origin: Sequence[float] = (0.0, 0.0, 0.0)):
+    def __init__(
+        self,
+        values: ArrayLike,
+        resolution: float = 1.0,
+        origin: Sequence[float] = (0.0, 0.0, 0.0),
+        body_values: ArrayLike | None = None,
+    ):
         if len(origin) not in (2, 3):
             raise Refused("origin must be (x, y, yaw) or (x, y)", "invalid_map")
         x, y, yaw = (*origin, 0.0)[:3]
-        self._native = _core.Grid(_cell_values(np.asarray(values)), resolution, (x, y, yaw))
+        cells, body_cells = _cell_values(values), None if body_values is None else _cell_values(body_values)
+        if body_cells is not None and body_cells.shape != cells.shape:
+            raise Refused(f"body_values has the shape {body_cells.shape}, but values has {cells.shape}", "invalid_map")
+        self._native = _core.Grid(cells, resolution, (x, y, yaw), body_cells)
 
     @cached_property
     def values(self) -> NDArray[np.int8]:
         """The cells, indexed [row, col]. The array is read-only."""
         values = self._native.values()
+        values.flags.writeable = False
+        return values
+
+    @cached_property
+    def body_values(self) -> NDArray[np.int8]:
+        """The cells against which a body is proved. Unless it was given others, they are `values`."""
+        values = self._native.body_values()
+        if values is None:
+            return self.values
         values.flags.writeable = False
         return values
 
@@ -67,24 +105,28 @@ class Grid:
         return f"<Grid of shape {self.values.shape}, resolution {self.resolution:g}, origin {self.origin}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Grid, (self.values, self.resolution, self.origin), {"dock": self.dock, "datum": self.datum}
+        arguments = (self.values, self.resolution, self.origin, self._native.body_values())
+        return Grid, arguments, {name: getattr(self, name) for name in ("dock", "station", "datum", "warnings")}
 
 
-def _cell_values(values: NDArray[np.generic]) -> NDArray[np.int8]:
+def _cell_values(rows: ArrayLike) -> NDArray[np.int8]:
     """A plain cast would wrap an image's 254 round to unknown, and cut a probability of 0.9 down to free."""
+    masked = np.ma.asarray(rows)
+    values = masked.filled(0)
     if values.ndim != 2 or values.dtype.kind not in "biuf":
         raise Refused(f"values must be rows of numbers, not {values.dtype} of shape {values.shape}", "invalid_map")
     with np.errstate(invalid="ignore"):
         cells = values.astype(np.int8)
     if values.dtype.kind == "b":
-        return cells * np.int8(100)
-    if not np.array_equal(cells, values):
+        cells *= np.int8(100)
+    elif not np.array_equal(cells, values):
         raise Refused(
             "values must be whole numbers: 0 for free, up to 100 for occupied, and -1 for unknown. "
             "Scale an image or probabilities to that",
             "invalid_map",
         )
-    return cells
+    cells[np.ma.getmaskarray(masked)] = -1
+    return np.asarray(cells)
 
 
 def read_map(
@@ -93,24 +135,29 @@ def read_map(
     resolution: float | None = None,
     margin: float | None = None,
     datum: tuple[float, float] | None = None,
+    projection: Literal["enu", "utm"] | None = None,
     metres: bool = False,
 ) -> Grid:
-    """Reads a map_server YAML file, OpenMower's map.json, GeoJSON, a text grid or a Moving AI map.
+    """Reads a map_server YAML file, a polygon garden, a text grid or a Moving AI map.
 
     What is suspect in the file gives a UserWarning. The keywords are for polygon gardens; other maps ignore them.
 
     Args:
         path: The file.
         resolution: The side of a cell in metres. The default is 0.05.
-        margin: Metres by which the lawns are grown. The default is one cell.
+        margin: Metres by which the lawns are grown. By default a body stays within their outlines.
         datum: The (latitude, longitude) at x 0, y 0. The default is the dock, or else the first corner.
+        projection: How degrees become metres. The default is "utm" for OpenMower's files, and else "enu".
         metres: Whether GeoJSON holds metres and not degrees.
 
     Raises:
         FileError: With the file, the line where there is one, and the cause.
     """
     grid = Grid.__new__(Grid)
-    grid._native, suspect, grid.dock, grid.datum = _core.read_map(path, resolution, margin, datum, metres)
-    for warning in suspect:
-        warnings.warn(f"{path}: {warning}", stacklevel=2)
+    grid._native, suspect, dock, grid.datum = _core.read_map(path, resolution, margin, datum, projection, metres)
+    if dock:
+        grid.dock, grid.station = dock[0], Dock(*dock)
+    grid.warnings = [f"{path}: {warning}" for warning in suspect]
+    for warning in grid.warnings:
+        warn(warning, stacklevel=2)
     return grid

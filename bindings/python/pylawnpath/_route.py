@@ -39,6 +39,7 @@ class Route:
     Attributes:
         status: "ok", or "timed_out" for a route that is valid but less finished.
         message: Warnings, or nothing.
+        warnings: A list of them, with those of the map's file.
         waypoints: A row for each end of a piece, with arcs split into chords.
         dense: The route resampled at `dense_spacing`.
         columns: The names of the columns of those two: x and y, and yaw if it was asked for.
@@ -58,6 +59,7 @@ class Route:
 
     status: str
     message: str
+    warnings: list[str]
     waypoints: NDArray[np.float64]
     dense: NDArray[np.float64] = field(repr=False)
     columns: list[str]
@@ -99,6 +101,8 @@ def thin(
         fields[name] = np.ascontiguousarray(fields[name][:, : len(columns)])
     fields["kept"] = np.array(fields["kept"], dtype=np.intp)
     fields["pieces"] = [Piece(*piece) for piece in fields["pieces"]]
+    fields["warnings"] = [*fields.get("warnings", []), *grid.warnings]
+    fields["message"] = "; ".join(filter(None, [fields["message"], *grid.warnings]))
     return Route(columns=columns, **fields)
 
 

@@ -22,15 +22,28 @@ struct Grid(lawnpath::Grid);
 #[pymethods]
 impl Grid {
     #[new]
-    fn new(values: PyReadonlyArray2<i8>, resolution: f32, origin: (f64, f64, f64)) -> PyResult<Self> {
-        let values = values.as_array();
-        let grid = lawnpath::Grid::new(values.nrows(), values.ncols(), values.iter().copied().collect());
-        grid.and_then(|grid| grid.placed(resolution, (origin.0, origin.1), origin.2)).map(Self).map_err(refusal)
+    fn new(
+        values: PyReadonlyArray2<i8>,
+        resolution: f32,
+        origin: (f64, f64, f64),
+        body_values: Option<PyReadonlyArray2<i8>>,
+    ) -> PyResult<Self> {
+        let (rows, cols) = values.as_array().dim();
+        let listed = |values: PyReadonlyArray2<i8>| values.as_array().iter().copied().collect();
+        let mut grid = lawnpath::Grid::new(rows, cols, listed(values)).map_err(refusal)?;
+        if let Some(values) = body_values {
+            grid = grid.with_body_values(listed(values)).map_err(refusal)?;
+        }
+        grid.placed(resolution, (origin.0, origin.1), origin.2).map(Self).map_err(refusal)
     }
 
     fn values<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<i8>> {
-        let (values, cols) = (self.0.values(), self.0.cols());
-        Array2::from_shape_fn((self.0.rows(), cols), |(row, col)| values[row * cols + col]).into_pyarray(py)
+        cells(&self.0).into_pyarray(py)
+    }
+
+    fn body_values<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray2<i8>>> {
+        let under_body = self.0.under_body();
+        (!std::ptr::eq(under_body, &raw const self.0)).then(|| cells(under_body).into_pyarray(py))
     }
 
     fn resolution(&self) -> f64 {
@@ -42,8 +55,14 @@ impl Grid {
     }
 }
 
+fn cells(grid: &lawnpath::Grid) -> Array2<i8> {
+    Array2::from_shape_fn((grid.rows(), grid.cols()), |(row, col)| grid.values()[row * grid.cols() + col])
+}
+
+/// The position, the heading and the path.
+type Dock = (Position, Option<f64>, Vec<Position>);
 /// The grid, the warnings, the dock and the datum.
-type MapFile = (Grid, Vec<String>, Option<Position>, Option<Position>);
+type MapFile = (Grid, Vec<String>, Option<Dock>, Option<Position>);
 
 #[pyfunction]
 fn read_map(
@@ -52,13 +71,15 @@ fn read_map(
     resolution: Option<f64>,
     margin: Option<f64>,
     datum: Option<Position>,
+    projection: Option<&str>,
     metres: bool,
 ) -> PyResult<MapFile> {
     let mut options = GardenOptions::default();
     options.resolution = resolution.unwrap_or(options.resolution);
     (options.margin, options.datum, options.metres) = (margin, datum, metres);
+    options.projection = projection.map(str::parse).transpose().map_err(PyValueError::new_err)?;
     let map = py.detach(|| lawnpath::read_map_with(path, &options)).map_err(|e| FileError::new_err(e.to_string()))?;
-    Ok((Grid(map.grid), map.warnings, map.dock, map.datum))
+    Ok((Grid(map.grid), map.warnings, map.station.map(|dock| (dock.position, dock.heading, dock.path)), map.datum))
 }
 
 #[pyfunction]

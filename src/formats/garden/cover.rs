@@ -20,7 +20,7 @@ pub fn cells<'a>(
 ) -> impl Iterator<Item = Span> {
     let (mut scan, width) = (Scan::new(areas, reach), size.x as usize);
     (0..size.y as usize).flat_map(move |row| {
-        let mut covered = Vec::from_iter(std::iter::once(0..width));
+        let mut covered = vec![0..width; 1];
         for strip in 0..strips as u32 {
             let [low, high] = [strip, strip + 1].map(|edge| row as f64 + f64::from(edge) / strips);
             covered = common(&covered, &columns(&mut scan, (low, high), reach));

@@ -10,8 +10,8 @@ use glam::{DVec2, IVec2};
 
 use super::scan::{Scan, Stretch};
 use super::spans;
+use super::work::Work;
 use crate::geometry::{Polygon, SLACK};
-use crate::limits;
 
 /// Lines in a row, along which areas are tested for touching.
 const LINES: i32 = 8;
@@ -22,7 +22,7 @@ pub fn cells(areas: &[Polygon], margin: f64, size: IVec2) -> Result<Vec<usize>, 
     if areas.len() < 2 {
         return Ok(fences);
     }
-    let mut work = Work(0);
+    let mut work = Work::default();
     let touching = Touching::find(areas, size, &mut work)?;
     // The line runs through a cell only if the two distances from its centre differ by a diagonal at most.
     let mut scan = Scan::new(areas.iter().map(std::slice::from_ref), margin + SQRT_2);
@@ -99,20 +99,5 @@ impl Touching {
                 .any(|(&area, &far)| far <= margin + SLACK && self.has(area, nearest) && self.has(area, other))
         };
         distances.iter().any(|(&other, &far)| far - least <= SQRT_2 && !self.has(nearest, other) && !is_bridged(other))
-    }
-}
-
-/// Many areas in one place make very many pairs, so the steps are counted.
-struct Work(usize);
-
-impl Work {
-    fn add(&mut self, steps: usize) -> Result<(), String> {
-        self.0 = self.0.saturating_add(steps);
-        if self.0 > limits::FENCE_STEPS {
-            return Err(
-                "too many of the garden's areas lie in one place. Join them, or use a smaller margin".to_owned()
-            );
-        }
-        Ok(())
     }
 }

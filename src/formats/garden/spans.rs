@@ -69,14 +69,14 @@ pub fn inside(rings: &[Polygon], size: IVec2) -> Vec<Span> {
 }
 
 /// What is within `radius` of a side.
-pub fn near(side: Segment, radius: f64, size: IVec2) -> impl Iterator<Item = Span> {
-    rows(side, radius, size).filter_map(move |row| Some(span(row, beside(side, radius, row as f64 + 0.5)?, size)))
+pub fn near(segment: Segment, radius: f64, size: IVec2) -> impl Iterator<Item = Span> {
+    rows(segment, radius, size).filter_map(move |row| Some(span(row, beside(segment, radius, row as f64 + 0.5)?, size)))
 }
 
 /// The cells in which a side passes within `half` of the centre, along both axes.
-pub fn crossed(side: Segment, half: f64, size: IVec2) -> impl Iterator<Item = Span> {
-    let Segment { start, end } = side;
-    rows(side, half, size).map(move |row| {
+pub fn crossed(segment: Segment, half: f64, size: IVec2) -> impl Iterator<Item = Span> {
+    let Segment { start, end } = segment;
+    rows(segment, half, size).map(move |row| {
         let x_at = |y: f64| start.x + (end.x - start.x) * ((y - start.y) / (end.y - start.y)).clamp(0.0, 1.0);
         let is_level = (end.y - start.y).abs() < f64::EPSILON;
         let [a, b] = if is_level { [start.x, end.x] } else { [0.5 - half, 0.5 + half].map(|y| x_at(row as f64 + y)) };

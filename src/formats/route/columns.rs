@@ -9,6 +9,8 @@ use crate::state::yaw_of;
 pub enum Axes {
     RowCol,
     Xy,
+    /// In degrees.
+    LonLat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +36,7 @@ impl Axes {
         match self {
             Self::RowCol => ["row", "col"],
             Self::Xy => ["x", "y"],
+            Self::LonLat => ["lon", "lat"],
         }
     }
 }
@@ -46,7 +49,7 @@ impl Layout {
     /// `None` if the names hold no pair. If they hold both kinds, `usual` is preferred.
     pub fn find(names: &[impl AsRef<str>], usual: Axes) -> Result<Option<Self>, String> {
         let names: Vec<_> = names.iter().map(|name| plain_name(name.as_ref())).collect();
-        let kinds = [usual, Axes::Xy, Axes::RowCol].map(|axes| (axes, ""));
+        let kinds = [usual, Axes::Xy, Axes::RowCol, Axes::LonLat].map(|axes| (axes, ""));
         // TUM's trajectories have tx and ty.
         for (axes, stem) in kinds.into_iter().chain(["t", "point", "translation"].map(|stem| (Axes::Xy, stem))) {
             let columns = |axis| (0..names.len()).filter(|&at| names[at].strip_prefix(stem) == Some(axis)).collect();

@@ -9,7 +9,6 @@ mod structured;
 
 pub use columns::{Axes, Layout};
 
-use super::geodesy::Frame;
 use crate::limits;
 
 #[derive(Debug, PartialEq)]
@@ -27,8 +26,12 @@ pub struct RouteFile {
 pub enum Form {
     /// Whole x and y may number cells.
     Plain,
-    RosMessage,
+    /// It says that it is in metres, as a ROS message does.
+    Metric,
+    /// It does not say whether it is in degrees or in metres.
     GeoJson,
+    /// Our own `GeoJSON` in degrees, from the releases that had no other projection and so did not name it.
+    UnmarkedEnu,
 }
 
 /// What the map and the user say about a file's numbers.
@@ -38,7 +41,6 @@ pub struct Hints {
     pub usual: Axes,
     /// The columns that the user has named. They win over the file's own names.
     pub columns: Option<Layout>,
-    pub frame: Frame,
 }
 
 pub fn parse(text: &str, hints: Hints) -> Result<RouteFile, String> {

@@ -18,7 +18,7 @@ pub fn json(text: &str, hints: Hints) -> Result<RouteFile, String> {
     let document = documents.next().transpose().map_err(|error| json_fault(&error, SHAPE))?.unwrap_or_default();
     let is_whole = text[documents.byte_offset()..].trim().is_empty();
     if features::is_geojson(&document.kind) && document.poses.is_none() {
-        return line_string(text, hints);
+        return line_string(text);
     }
     if is_whole && document.poses.is_some() {
         return route_of(document, hints);
@@ -49,23 +49,28 @@ fn json_lines(text: &str, hints: Hints) -> Result<RouteFile, String> {
     route_of(Document { poses: Some(poses), ..Document::default() }, hints)
 }
 
-fn line_string(text: &str, hints: Hints) -> Result<RouteFile, String> {
-    let mut lines = Vec::new();
-    for feature in features::parse(text, limits::POSES)?.into_iter().filter(|feature| !feature.is_dock()) {
-        match feature.geometry {
-            GeometryValue::LineString { coordinates } => lines.push(coordinates),
-            GeometryValue::MultiLineString { coordinates } => lines.extend(coordinates),
+fn line_string(text: &str) -> Result<RouteFile, String> {
+    let (features, mut lines) = (features::parse(text, limits::POSES)?, Vec::new());
+    for feature in features.iter().filter(|feature| !feature.is_dock()) {
+        match &feature.geometry {
+            GeometryValue::LineString { coordinates } => lines.push((feature, coordinates)),
+            GeometryValue::MultiLineString { coordinates } => {
+                lines.extend(coordinates.iter().map(|line| (feature, line)));
+            }
             _ => {}
         }
     }
-    let [line] = <[_; 1]>::try_from(lines)
-        .map_err(|lines| format!("a route is one LineString, but this GeoJSON has {}", lines.len()))?;
-    let mut route = RouteFile { form: Form::GeoJson, ..RouteFile::new(Axes::Xy) };
-    for (index, position) in line.iter().enumerate() {
-        let place = features::pair(position).and_then(|pair| hints.frame.to_map(pair));
-        route.pairs.push(place.map_err(|cause| format!("pose {index}: {cause}"))?);
-    }
-    Ok(route)
+    let [(feature, line)] = lines[..] else {
+        return Err(format!("a route is one LineString, but this GeoJSON has {}", lines.len()));
+    };
+    let (axes, form) = match (feature.text("units"), feature.text("projection")) {
+        (Some("metres"), _) => (Axes::Xy, Form::Metric),
+        (Some("degrees"), None) if feature.text("status").is_some() => (Axes::LonLat, Form::UnmarkedEnu),
+        (Some("degrees"), _) => (Axes::LonLat, Form::GeoJson),
+        _ => (Axes::Xy, Form::GeoJson),
+    };
+    let pairs = line.iter().map(features::pair).collect::<Result<_, _>>()?;
+    Ok(RouteFile { pairs, form, ..RouteFile::new(axes) })
 }
 
 pub fn seems_yaml(text: &str) -> bool {
@@ -90,7 +95,7 @@ pub fn yaml(text: &str, hints: Hints) -> Result<RouteFile, String> {
         return Err(format!("this holds {} plans; run ros2 topic echo with --once", documents.count));
     }
     let route = route_of(documents.first.unwrap_or_default(), hints)?;
-    Ok(if is_message { RouteFile { form: Form::RosMessage, ..route } } else { route })
+    Ok(if is_message { RouteFile { form: Form::Metric, ..route } } else { route })
 }
 
 fn route_of(document: Document, hints: Hints) -> Result<RouteFile, String> {

@@ -4,9 +4,6 @@ use super::text::number;
 
 /// A field takes far more memory than its delimiter, so rows are bounded before they are split.
 const LONGEST_ROW: usize = 1 << 18;
-/// What spreadsheets show for "not available", in their languages.
-const NOT_AVAILABLE: [&str; 12] =
-    ["N/A", "NV", "N/B", "N/D", "I/T", "SAKNAS", "PUUTTUU", "BRAK", "YOK", "HIÁNYZIK", "NENÍ_K_DISPOZICI", "Н/Д"];
 
 pub struct Row {
     pub line: usize,
@@ -24,7 +21,8 @@ pub fn rows(text: &str) -> Result<impl Iterator<Item = Row>, String> {
         return Err(format!("line {}: a row may have {LONGEST_ROW} bytes at most", line + 1));
     }
     let lines = (1..).zip(text.lines());
-    let split: Box<dyn Iterator<Item = _>> = match delimiter(text) {
+    let delimiter = delimiter(text);
+    let split: Box<dyn Iterator<Item = _>> = match delimiter {
         None => Box::new(lines.map(|(line, text)| (line, text.split_whitespace().map(str::to_owned).collect()))),
         Some(delimiter) => {
             check_quotes(text, delimiter)?;
@@ -38,7 +36,7 @@ pub fn rows(text: &str) -> Result<impl Iterator<Item = Row>, String> {
             }))
         }
     };
-    Ok(split.filter_map(|(line, fields)| tidy(line, fields)))
+    Ok(split.filter_map(move |(line, fields)| tidy(line, fields, delimiter.is_some())))
 }
 
 /// A quoted note may run over lines. So a stray quote could silently swallow the rows after it.
@@ -65,17 +63,17 @@ pub fn delimiter(text: &str) -> Option<u8> {
     let sample: Vec<_> = content.take(50).collect();
     let is_common =
         |&mark: &u8| 2 * sample.iter().filter(|line| line.contains(char::from(mark))).count() >= sample.len();
-    let named =
-        sample.first().and_then(|line| line.strip_prefix("sep=")?.bytes().next()).filter(u8::is_ascii_punctuation);
-    [b'\t', b';', b','].into_iter().find(is_common).or(named)
+    let named = text.trim_start().trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.bytes().next());
+    let is_mark = |mark: &u8| mark.is_ascii_punctuation() || *mark == b'\t';
+    named.map_or_else(|| [b'\t', b';', b','].into_iter().find(is_common), |mark| Some(mark).filter(is_mark))
 }
 
-fn tidy(line: usize, mut fields: Vec<String>) -> Option<Row> {
+fn tidy(line: usize, mut fields: Vec<String>, is_sheet: bool) -> Option<Row> {
     let first = fields.first()?.trim();
-    if first.starts_with("sep=") {
+    if first.trim_start_matches('"').starts_with("sep=") {
         return None;
     }
-    let is_comment = first.starts_with('#') && !is_spreadsheet_error(first, fields.len());
+    let is_comment = first.starts_with('#') && !(is_sheet && starts_with_error(&fields));
     if is_comment {
         fields[0] = fields[0].replace('#', "");
     }
@@ -92,8 +90,12 @@ pub fn is_bracketed_number(field: &str) -> bool {
     field.trim().strip_prefix('(').and_then(|rest| number(rest.strip_suffix(')')?)).is_some()
 }
 
-/// Such as `#N/A`, `#DIV/0!`, or `###` for a narrow column. Taking one for a comment would silently lose a row.
-fn is_spreadsheet_error(field: &str, fields: usize) -> bool {
-    let is_code = NOT_AVAILABLE.contains(&&field[1..]) || (field.ends_with(['!', '?']) && !field.contains(' '));
-    is_code || (fields == 2 && field.len() > 2 && field.bytes().all(|byte| byte == b'#'))
+/// A spreadsheet shows a failed cell as `#` and a code in capitals, such as `#N/A`, or as `###`. Taking its row for a
+/// comment would silently lose it.
+fn starts_with_error(fields: &[String]) -> bool {
+    let is_code = |code: &str| !code.is_empty() && number(code).is_none() && !code.contains(char::is_lowercase);
+    let is_error =
+        |field: &String| field.trim().strip_prefix('#').is_some_and(|code| is_code(code) && !code.contains(' '));
+    let others = &fields[1..];
+    is_error(&fields[0]) && others.iter().any(|field| is_error(field) || number(field).is_some())
 }

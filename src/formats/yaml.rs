@@ -17,6 +17,8 @@ pub fn parse<T: DeserializeOwned>(text: &str, shape: &str) -> Result<Documents<T
     let text = if text.starts_with("%YAML:") { Cow::from(format!("#{text}")) } else { text.into() };
     let options = serde_saphyr::options! {
         with_snippet: false,
+        // Otherwise the key y is true.
+        strict_booleans: true,
         duplicate_keys: DuplicateKeyPolicy::PassThrough,
         non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         // Room for a plan at the limit of poses.

@@ -5,9 +5,10 @@ use glam::DQuat;
 use crate::state::yaw_of;
 
 /// What the two numbers of a pair are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Axes {
     RowCol,
+    #[default]
     Xy,
     /// In degrees.
     LonLat,
@@ -18,8 +19,8 @@ pub struct Layout {
     pub axes: Axes,
     pub pair: [usize; 2],
     pub heading: Heading,
-    /// How many columns have names, if any have.
-    pub width: Option<usize>,
+    /// How many fields a row may have.
+    pub width: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,19 +44,26 @@ impl Axes {
 
 impl Layout {
     pub fn unnamed(axes: Axes) -> Self {
-        Self { axes, pair: [0, 1], heading: Heading::Absent, width: None }
+        Self { axes, pair: [0, 1], heading: Heading::Absent, width: 2 }
     }
 
     /// `None` if the names hold no pair. If they hold both kinds, `usual` is preferred.
     pub fn find(names: &[impl AsRef<str>], usual: Axes) -> Result<Option<Self>, String> {
+        // Of several positions in one object, a ROS pose is foremost, and then the least nested.
+        let rank =
+            |&at: &usize| (!names[at].as_ref().starts_with(".pose.position."), names[at].as_ref().matches('.').count());
         let names: Vec<_> = names.iter().map(|name| plain_name(name.as_ref())).collect();
         let kinds = [usual, Axes::Xy, Axes::RowCol, Axes::LonLat].map(|axes| (axes, ""));
         // TUM's trajectories have tx and ty.
         for (axes, stem) in kinds.into_iter().chain(["t", "point", "translation"].map(|stem| (Axes::Xy, stem))) {
-            let columns = |axis| (0..names.len()).filter(|&at| names[at].strip_prefix(stem) == Some(axis)).collect();
+            let columns = |axis| {
+                let all = (0..names.len()).filter(|&at| names[at].strip_prefix(stem) == Some(axis));
+                let foremost = all.clone().map(|at| rank(&at)).min();
+                all.filter(|at| Some(rank(at)) == foremost).collect()
+            };
             match axes.names().map(columns).each_ref().map(Vec::as_slice) {
                 [&[first], &[second]] => {
-                    let (heading, width) = (Heading::find(&names), Some(names.len()));
+                    let (heading, width) = (Heading::find(&names), names.len());
                     return Ok(Some(Self { axes, pair: [first, second], heading, width }));
                 }
                 [[], _] | [_, []] => {}

@@ -1,17 +1,20 @@
-//! Route files: delimited text, JSON, YAML, and what `ros2 topic echo` prints.
+//! Route files. Each kind gives rows of fields, and a [`Layout`] says what the fields are.
 
 mod columns;
 mod delimited;
-mod document;
-mod list;
-mod pose;
-mod structured;
+mod geo_json;
+mod json;
+mod yaml;
 
 pub use columns::{Axes, Layout};
 
+use super::table::is_bracketed_number;
+use super::text::{number, quoted};
 use crate::limits;
 
-#[derive(Debug, PartialEq)]
+const SEVERAL_ROBOTS: &str = "this holds the routes of several robots; give one of them";
+
+#[derive(Debug, Default, PartialEq)]
 pub struct RouteFile {
     pub axes: Axes,
     pub pairs: Vec<(f64, f64)>,
@@ -22,9 +25,10 @@ pub struct RouteFile {
     pub form: Form,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
     /// Whole x and y may number cells.
+    #[default]
     Plain,
     /// It says that it is in metres, as a ROS message does.
     Metric,
@@ -44,44 +48,58 @@ pub struct Hints {
 }
 
 pub fn parse(text: &str, hints: Hints) -> Result<RouteFile, String> {
-    let mut symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
-    match (symbols.next(), symbols.next()) {
-        (Some('{'), _) | (Some('['), Some('[' | '{' | ']')) => structured::json(text, hints),
-        _ if text.lines().any(|line| line.starts_with("poses:")) => structured::yaml(text, hints),
-        // A table may have brackets round its rows, and a title may look like a key. So it has the first try.
-        (first, _) => delimited::parse(text, hints).or_else(|fault| {
-            if first == Some('[') && structured::is_json(text) {
-                structured::json(text, hints)
-            } else if structured::seems_yaml(text) {
-                structured::yaml(text, hints)
-            } else {
-                Err(fault)
-            }
-        }),
+    if json::is_json(text) {
+        json::parse(text, hints)
+    } else if yaml::is_yaml(text) {
+        yaml::parse(text, hints)
+    } else {
+        delimited::parse(text, hints)
     }
 }
 
 impl RouteFile {
-    fn new(axes: Axes) -> Self {
-        Self { axes, pairs: Vec::new(), headings: Vec::new(), frame: String::new(), form: Form::Plain }
-    }
-
-    fn push(&mut self, pair: (f64, f64), yaw: f64) -> Result<(), String> {
-        if self.axes == Axes::RowCol && (pair.0.fract().abs() > 0.0 || pair.1.fract().abs() > 0.0) {
-            return Err(format!("{pair:?} is not a whole row and col. If these are metres, name the columns x,y"));
+    fn push(&mut self, layout: Layout, fields: &[String]) -> Result<(), String> {
+        let (found, names) = (fields.len(), layout.axes.names());
+        if found > layout.width {
+            return Err(format!(
+                "{found} fields are ambiguous, where {} were expected. Is a comma decimal? If not, name them all in a \
+                 header, or as in --columns {},yaw{}",
+                layout.width,
+                names.join(","),
+                ",_".repeat(found.clamp(3, 12) - 3)
+            ));
         }
+        let field = |column: usize| fields.get(column).map_or("", String::as_str);
+        let (first, second) = (value(names[0], field(layout.pair[0]))?, value(names[1], field(layout.pair[1]))?);
+        if !self.pairs.is_empty() && layout.axes != self.axes {
+            return Err(format!("{} and {} are mixed", self.axes.names().join(","), names.join(",")));
+        }
+        if layout.axes == Axes::RowCol && (first.fract().abs() > 0.0 || second.fract().abs() > 0.0) {
+            return Err(format!(
+                "({first:?}, {second:?}) is not a whole row and col. If these are metres, name them x,y"
+            ));
+        }
+        let yaw = layout.heading.yaw(|column| number(field(column)));
         if yaw.is_finite() || !self.headings.is_empty() {
             self.headings.resize(self.pairs.len(), f64::NAN);
             self.headings.push(if yaw.is_finite() { yaw } else { f64::NAN });
         }
-        self.pairs.push(pair);
+        self.axes = layout.axes;
+        self.pairs.push((first, second));
         Ok(())
-    }
-
-    /// Whether reading on is pointless, because the plan will be refused for its size.
-    fn is_over_the_limit(&self) -> bool {
-        self.pairs.len() > limits::POSES
     }
 }
 
-const SEVERAL_ROBOTS: &str = "this holds the routes of several robots; give one of them";
+/// One more than a plan may have, so that it is refused for its size, and no more is read.
+const MOST_POSES: usize = limits::POSES + 1;
+
+fn value(name: &str, field: &str) -> Result<f64, String> {
+    number(field).ok_or_else(|| {
+        let hint = ". Brackets may mean that it is negative: use a minus sign, or remove them";
+        format!(
+            "{name} is {}, which is not a number{}",
+            quoted(field),
+            if is_bracketed_number(field) { hint } else { "" }
+        )
+    })
+}

@@ -75,10 +75,10 @@ Exit status: 0 when the bag was read, even if plans were refused; 2 for bad usag
 
 #[derive(Args)]
 pub struct Shortcut {
-    /// A map server's YAML file, OpenMower's map.json, GeoJSON, a text grid or a Moving AI .map
+    /// A map server's YAML file, a polygon garden in JSON or GeoJSON, a text grid or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub map: PathBuf,
-    /// CSV, JSON, YAML, GeoJSON, lawnpath's own output or a Path from ros2 topic echo; - for standard input
+    /// CSV, JSON, YAML, GeoJSON, ArduPilot's .waypoints, lawnpath's own output or a Path from ros2 topic echo; - for standard input
     #[arg(long, value_name = "FILE")]
     pub route: PathBuf,
     #[command(flatten)]
@@ -98,7 +98,7 @@ pub struct Shortcut {
 
 #[derive(Args)]
 pub struct Replay {
-    /// A rosbag2 folder or an .mcap file
+    /// A rosbag2 folder, or an .mcap or .db3 file
     pub bag: PathBuf,
     /// The map's topic. Its patches are on the same name with _updates
     #[arg(long, value_name = "TOPIC", default_value = "/map")]
@@ -135,7 +135,7 @@ pub struct Poses {
 
 #[derive(Args)]
 pub struct Plan {
-    /// A map server's YAML file, OpenMower's map.json, GeoJSON, a text grid or a Moving AI .map
+    /// A map server's YAML file, a polygon garden in JSON or GeoJSON, a text grid or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub map: PathBuf,
     /// The start
@@ -163,7 +163,7 @@ pub struct Plan {
 
 #[derive(Args)]
 pub struct Dispatch {
-    /// A map server's YAML file, OpenMower's map.json, GeoJSON, a text grid or a Moving AI .map
+    /// A map server's YAML file, a polygon garden in JSON or GeoJSON, a text grid or a Moving AI .map
     #[arg(long, value_name = "FILE", required_unless_present = "counts", requires_all = ["from", "to"])]
     pub map: Option<PathBuf>,
     /// The robots
@@ -218,6 +218,7 @@ pub enum Format {
     Json,
     Csv,
     Geojson,
+    Waypoints,
 }
 
 impl Arguments {

@@ -85,7 +85,10 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
 }
 
 fn spread(path: &Path, format: Format) -> Result<Ending> {
-    ensure!(format != Format::Geojson, "zones have no positions, so --counts has no GeoJSON");
+    ensure!(
+        !matches!(format, Format::Geojson | Format::Waypoints),
+        "zones have no positions, so --counts has no GeoJSON or waypoints"
+    );
     let mut warnings = Vec::new();
     let counts = read(path, |text| counts::parse(text, &mut warnings));
     for warning in &mut warnings {

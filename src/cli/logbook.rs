@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -52,10 +52,14 @@ struct Totals {
 
 impl<'a> Logbook<'a> {
     pub fn new(arguments: &'a arguments::Replay, bar: &'a ProgressBar) -> Result<Self> {
+        ensure!(
+            arguments.output.format != Format::Waypoints,
+            "a bag holds many routes, so it has no --format waypoints"
+        );
         let frame = Frame::new(arguments.datum, arguments.projection);
         bar.suspend(|| {
             print::result(|out| match arguments.output.format {
-                Format::Text => writeln!(out, "{}", aligned(&COLUMNS)),
+                Format::Text | Format::Waypoints => writeln!(out, "{}", aligned(&COLUMNS)),
                 Format::Csv => writeln!(out, "{}", COLUMNS.join(",")),
                 Format::Json => write!(out, r#"{{"plans":["#),
                 Format::Geojson => write!(out, r#"{{"type":"FeatureCollection","features":["#),
@@ -73,7 +77,7 @@ impl<'a> Logbook<'a> {
         let report = answer.report(grid);
         let comma = if self.totals.plans > 0 { "," } else { "" };
         let write = |out: &mut dyn Write| match self.arguments.output.format {
-            Format::Text => writeln!(out, "{}", aligned(&fields(answer, &report)).trim_end()),
+            Format::Text | Format::Waypoints => writeln!(out, "{}", aligned(&fields(answer, &report)).trim_end()),
             Format::Csv => {
                 let mut writer = csv::Writer::from_writer(out);
                 writer.write_record(fields(answer, &report)).map_err(io::Error::other)?;
@@ -119,7 +123,7 @@ impl<'a> Logbook<'a> {
         totals["withdrawn"] = json!(self.withdrawn);
         print::add_warnings(&mut totals, &self.warnings);
         match self.arguments.output.format {
-            Format::Text => print::result(|out| writeln!(out, "# {summary}"))?,
+            Format::Text | Format::Waypoints => print::result(|out| writeln!(out, "# {summary}"))?,
             Format::Csv => print::message(summary),
             Format::Json | Format::Geojson => print::result(|out| writeln!(out, "\n],\"summary\":{totals}}}"))?,
         }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use glam::DVec2;
 
 use super::read;
 use super::route_flags::RouteFlags;
@@ -10,7 +11,7 @@ use super::site::Site;
 use crate::formats::geodesy::{Frame, Projection, is_on_earth};
 use crate::formats::route::{self, Axes, Form, Hints, RouteFile};
 use crate::formats::text::quoted;
-use crate::geometry::bounds;
+use crate::geometry::{angle_of, bounds};
 
 type Position = (f64, f64);
 
@@ -22,7 +23,12 @@ impl Site {
     pub fn read_route(&self, path: &Path, flags: &RouteFlags) -> Result<RouteFile> {
         let file = read(path, |text| route::parse(text, Hints { usual: self.axes, columns: flags.columns }))?;
         let placed = check_frame_name(&file, flags).and_then(|()| self.positions(&file));
-        Ok(RouteFile { pairs: placed.with_context(|| path.display().to_string())?, axes: Axes::Xy, ..file })
+        let pairs = placed.with_context(|| path.display().to_string())?;
+        for warning in &file.warnings {
+            self.warn(format!("{}: {warning}", path.display()));
+        }
+        let headings = if file.backwards.is_empty() { file.headings } else { headings(&pairs, &file.backwards) };
+        Ok(RouteFile { pairs, headings, axes: Axes::Xy, ..file })
     }
 
     fn positions(&self, route: &RouteFile) -> Result<Vec<Position>> {
@@ -75,6 +81,15 @@ impl Site {
         self.warn(format!("the route's numbers are taken as {order}, since as metres it is under 1 cm across"));
         Ok(places)
     }
+}
+
+/// The body's yaw as it leaves each pose, and as it arrives at the last.
+fn headings(pairs: &[Position], backwards: &[bool]) -> Vec<f64> {
+    let legs = pairs.windows(2).zip(backwards).map(|(ends, &is_backwards)| {
+        let [start, end] = [ends[0], ends[1]].map(DVec2::from);
+        angle_of(if is_backwards { start - end } else { end - start })
+    });
+    legs.clone().chain(legs.rev().take(1)).collect()
 }
 
 fn check_frame_name(route: &RouteFile, flags: &RouteFlags) -> Result<()> {

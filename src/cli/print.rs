@@ -3,12 +3,17 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use glam::DVec2;
 use serde_json::{Number, Value, json};
 
 use super::arguments::Format;
 use crate::formats::geodesy::Frame;
+use crate::formats::route::mission::{self, Item};
 use crate::formats::text::printable;
+
+/// Metres by which two printed copies of one position may differ.
+const SAME_PLACE: f64 = 1e-6;
 
 /// One result, ready for any format.
 pub struct Printout {
@@ -23,7 +28,10 @@ pub struct Printout {
 
 impl Printout {
     pub fn print(&self, format: Format, frame: Frame) -> Result<()> {
+        let items = if format == Format::Waypoints { self.mission(frame)? } else { Vec::new() };
         result(|out| match format {
+            Format::Waypoints if items.is_empty() => Ok(()),
+            Format::Waypoints => mission::write(out, &items),
             Format::Json => writeln!(out, "{}", self.json),
             Format::Geojson => writeln!(out, "{}", self.feature(frame)),
             Format::Csv => self.table(out, ","),
@@ -54,6 +62,33 @@ impl Printout {
             properties.insert("projection".to_owned(), json!(projection));
         }
         geojson::Feature { geometry: geometry.map(Into::into), properties: Some(properties), ..Default::default() }
+    }
+
+    /// The route's waypoints, with a command wherever its `pieces` change between forwards and backwards.
+    fn mission(&self, frame: Frame) -> Result<Vec<Item>> {
+        ensure!(frame != Frame::Metres, "--format waypoints is in degrees, so it needs a map with a datum, or --datum");
+        ensure!(self.lines.len() <= 1, "--format waypoints holds the route of one robot");
+        let number = |value: &Value| value.as_f64().unwrap_or_default();
+        let pieces = self.json["pieces"].as_array().into_iter().flatten();
+        let moves = pieces.filter(|piece| number(&piece["length"]) != 0.0);
+        let mut moves = moves
+            .map(|piece| {
+                (DVec2::new(number(&piece["start"][0]), number(&piece["start"][1])), number(&piece["length"]) < 0.0)
+            })
+            .peekable();
+        let (mut line, mut items, mut is_backwards) = (self.lines.concat(), Vec::new(), false);
+        line.dedup();
+        for place in line {
+            items.push(Item::Waypoint(frame.to_file(place)));
+            while let Some((_, is_now)) = moves.next_if(|(start, _)| start.abs_diff_eq(place.into(), SAME_PLACE)) {
+                items.extend((is_now != is_backwards).then_some(Item::Reverse(is_now)));
+                is_backwards = is_now;
+            }
+        }
+        ensure!(moves.all(|rest| rest.1 == is_backwards), "a place where the route reverses is not among its poses");
+        items.extend(is_backwards.then_some(Item::Reverse(false)));
+        ensure!(items.len() <= mission::MOST_ITEMS, "a mission holds {} items at most", mission::MOST_ITEMS);
+        Ok(items)
     }
 
     fn table(&self, out: &mut dyn Write, separator: &str) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use geojson::{GeoJson, GeometryValue, JsonValue, Position};
 
-use super::text::{json_fault, number, shortened};
+use super::text::{json_fault, number, shortened, switch};
 
 const LONGEST_TEXT: usize = 200;
 const SHAPE: &str = "GeoJSON: a FeatureCollection of features, each with a type, properties and a geometry whose \
@@ -69,7 +69,9 @@ pub fn is_geojson(kind: &str) -> bool {
 
 pub fn parse(text: &str, most_positions: usize) -> Result<Vec<Feature>, String> {
     check_size(text, most_positions)?;
-    let document = serde_json::from_str(text).map_err(|error| json_fault(&error, SHAPE))?;
+    let mut document = serde_json::from_str(text).map_err(|error| json_fault(&error, SHAPE))?;
+    mend(&mut document);
+    let document = serde_json::from_value(document).map_err(|_| format!("expected {SHAPE}"))?;
     let features = match document {
         GeoJson::Geometry(geometry) => vec![geometry.into()],
         GeoJson::Feature(feature) => vec![feature],
@@ -80,8 +82,7 @@ pub fn parse(text: &str, most_positions: usize) -> Result<Vec<Feature>, String> 
         let properties = Rc::new(Properties::of(&feature));
         let kind = properties.text("feature_type").or(properties.text("type")).unwrap_or_default().to_lowercase();
         let name = properties.text("name").unwrap_or_default();
-        let is_active =
-            !properties.text("active").is_some_and(|text| text == "0" || text.eq_ignore_ascii_case("false"));
+        let is_active = properties.text("active").and_then(switch) != Some(false);
         let mut pending = Vec::from_iter(feature.geometry);
         while let Some(geometry) = pending.pop() {
             match geometry.value {
@@ -97,6 +98,20 @@ pub fn parse(text: &str, most_positions: usize) -> Result<Vec<Feature>, String> 
         }
     }
     Ok(flat)
+}
+
+/// `CaSSAndRA` writes features with no geometry, and nests a `LineString` as if it were several.
+fn mend(document: &mut JsonValue) {
+    for feature in document.get_mut("features").and_then(JsonValue::as_array_mut).into_iter().flatten() {
+        mend(feature);
+    }
+    let is_nested = |geometry: &JsonValue| geometry["type"] == "LineString" && geometry["coordinates"][0][0].is_array();
+    if is_nested(document) {
+        document["type"] = "MultiLineString".into();
+    } else if document["type"] == "Feature" {
+        // To index it so adds a geometry of null, if it has none.
+        mend(&mut document["geometry"]);
+    }
 }
 
 /// Counts before anything is built. A position is a list or an object, with a few fields.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use super::text::{number, quoted};
+use super::text::{number, quoted, switch};
 use super::yaml;
 
 const MOST_BYTES: usize = 1 << 20;
@@ -40,11 +40,9 @@ impl Metadata {
         let entries = documents.first.unwrap_or_default();
         let (image, resolution) = (entries.text("image")?.to_owned(), entries.number("resolution")?);
         let (origin, yaw) = entries.origin(warnings)?;
-        let negate = match &*entries.text("negate")?.to_lowercase() {
-            "true" | "yes" | "on" => true,
-            "false" | "no" | "off" => false,
-            other => other.parse::<i32>().map_err(|_| format!("negate {} is not 0 or 1", quoted(other)))? != 0,
-        };
+        let negate = entries.text("negate")?;
+        let is_on = switch(negate).or_else(|| negate.parse::<i32>().ok().map(|number| number != 0));
+        let negate = is_on.ok_or_else(|| format!("negate {} is not 0 or 1", quoted(negate)))?;
         let mode = match entries.find("mode")?.and_then(<[_]>::first).map(|mode| mode.to_lowercase()).as_deref() {
             None | Some("trinary") => Mode::Trinary,
             Some("scale") => Mode::Scale,

@@ -9,6 +9,15 @@ pub fn number(field: &str) -> Option<f64> {
     field.parse().ok().or_else(|| field.trim().replace(',', ".").replace('\u{2212}', "-").parse().ok())
 }
 
+/// A word for on or off, as YAML and spreadsheets write them.
+pub fn switch(field: &str) -> Option<bool> {
+    match &*field.trim().to_lowercase() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 /// The start of a user's text, in quotes, for a message.
 pub fn quoted(text: &str) -> String {
     format!("{:?}", shortened(text, 60))

@@ -35,6 +35,10 @@ fn every_spelling_gives_the_clean_files_result() {
         "name,x,y\nsum,-0.75,-0.5\nmean,-0.25,-0.75",
         "[-0.75 -0.5]\n[-0.25 -0.75]",
         "path:\n  points: [[-0.75, -0.5], [-0.25, -0.75]]",
+        "name: front\ntags: [a, b]\nspare: []\ngoals:\n- {x: -0.75, y: -0.5}\n- {x: -0.25, y: -0.75}",
+        "{\"x\": -0.75, \"y\": -0.5, \"tasks\": [{}]}\n{\"x\": -0.25, \"y\": -0.75}\n",
+        r#"{"type": "FeatureCollection", "features": [{"type": "Feature", "properties": {}}, {"type": "Feature",
+            "properties": {}, "geometry": {"type": "LineString", "coordinates": [[[-0.75, -0.5], [-0.25, -0.75]]]}}]}"#,
         "Front lawn, second try\n\nname,\"y (m)\",\"x (m)\"\n\"a, b\",-0.5,-0.75\nc,-0.75,-0.25",
         "# y x\n-5.0e-01 -7.5e-01\n  -0.75   -0.25",
         "(-0.75, -0.5)\n# a note\n(-0.25, -0.75)",
@@ -65,6 +69,48 @@ fn every_spelling_gives_the_clean_files_result() {
         let waypoints = &desk.json(METRIC)["waypoints"];
         assert_eq!(*waypoints, json!([[-0.75, -0.5], [-0.25, -0.75]]), "{}", String::from_utf8_lossy(spelling));
     }
+}
+
+/// On the equator, 1e-5 degrees are 1.1132 m to the east, or 1.1057 m to the north.
+#[test]
+fn a_route_may_be_in_degrees() {
+    let desk = Desk::new();
+    let spellings = [
+        "Latitude,Longitude,heading\n-0.000005,30,90\n-0.000005,30.00001,90",
+        "lng;lat\ndeg;deg\n30;-0,000005\n30,00001;-0,000005",
+        "waypoints:\n- {latitude: -5.0e-06, longitude: 30.0, yaw: 0.0}\n- {latitude: -5.0e-06, longitude: 30.00001, yaw: 0.0}",
+        "QGC WPL 110\n0\t1\t0\t16\t0\t0\t0\t0\t5\t5\t0\t1\n1\t0\t3\t16\t0\t0\t0\t0\t-0.000005\t30\t0\t1\n\
+         2\t0\t3\t183\t9\t1900\t0\t0\t0\t0\t0\t1\n3\t0\t3\t16\t0\t0\t0\t0\t-0.000005\t30.00001\t0\t1\n",
+    ];
+    for spelling in spellings {
+        desk.write("route", spelling);
+        let answer = desk.json(&format!("{METRIC} --datum 0,30 --yaw"));
+        let poses: Vec<[f64; 3]> = serde_json::from_value(answer["waypoints"].clone()).unwrap();
+        let rounded: Vec<_> = poses.concat().iter().map(|number| (number * 1e3).round() as i32).collect();
+        assert_eq!(rounded, [0, -553, 0, 1113, -553, 0], "{spelling}");
+        assert_eq!(answer["message"].as_str().unwrap().contains("commands [183]"), spelling.starts_with("QGC"));
+    }
+}
+
+#[test]
+fn a_mission_is_written_with_its_backward_legs_and_read_back() {
+    let desk = Desk::new();
+    desk.write("route", "x,y,yaw\n0,-0.75,0\n1.1132,-0.75,0\n0.5566,-0.75,0");
+    let command = format!("{METRIC} --reversing --datum 0,30");
+    let written = desk.run(&format!("{command} --format waypoints")).stdout;
+    let rows = [
+        "QGC WPL 110",
+        "0 1 0 16 0 0 0 0 -0.000006783 30.000000000 0 1",
+        "1 0 3 16 0 0 0 0 -0.000006783 30.000000000 0 1",
+        "2 0 3 16 0 0 0 0 -0.000006783 30.000010000 0 1",
+        "3 0 3 194 1 0 0 0 0.000000000 0.000000000 0 1",
+        "4 0 3 16 0 0 0 0 -0.000006783 30.000005000 0 1",
+        "5 0 3 194 0 0 0 0 0.000000000 0.000000000 0 1",
+    ];
+    assert_eq!(written.replace('\t', " ").lines().collect::<Vec<_>>(), rows);
+    desk.write("route", &written);
+    assert_eq!(desk.run(&format!("{command} --format waypoints")).stdout, written);
+    desk.run("lawnpath plan --map lawn.yaml --from 1,0 --to 1,0 --format waypoints").assert_fails(2, "--datum");
 }
 
 #[test]
@@ -159,6 +205,10 @@ fn what_is_ambiguous_gets_the_file_the_line_and_the_cause() {
         ("name,x,y\na,0,0\nb,1,0\nTotal,1,0", "line 4: the row \"Total\""),
         ("nom;x;y\na;1;0\nb;0;0,5\nMoyenne;0,5;0,25", "line 4: the row \"Moyenne\""),
         ("x;y\n0;0\n#ЗНАЧ!;1", "line 3: x is \"#ЗНАЧ!\""),
+        (r#"{"beds": [[0, 0]], "goals": [[1, 0]]}"#, "\"beds\" and \"goals\" both hold lists"),
+        ("QGC WPL 110\n1 0 3 177 1 5 0 0 0 0 0 1", "line 2: a jump is not followed"),
+        ("QGC WPL 110\n1 0 1 16 0 0 0 0 2 3 0 1", "line 2: frame 1 is not"),
+        ("QGC WPL 110\n1 0 3 16 0 0 0 0 2", "line 2: a mission's row has 12 fields"),
         ("0,1\n0.5,0.5\n1.0,0.5", "the header that pandas writes"),
         ("x,y\nmm,mm\n0,0", "line 2: \"mm,mm\" is neither a pose nor units in metres"),
         ("// the lawn\n[[0, 0]]", "JSON does not allow"),
@@ -184,6 +234,7 @@ fn what_is_ambiguous_gets_the_file_the_line_and_the_cause() {
 fn mangled_files_get_an_answer_or_a_message() {
     let (desk, mut random) = (Desk::new(), Random::new(1));
     let counts = "lawnpath dispatch --counts route";
+    let degrees = "lawnpath shortcut --map lawn.yaml --route route --datum 1,1 --format waypoints";
     let samples = [
         ("x;y\n0;0\n\"0,5\";1\n", METRIC),
         (r#"{"route":[[0,0],{"x":1,"y":0}]}"#, METRIC),
@@ -191,6 +242,7 @@ fn mangled_files_get_an_answer_or_a_message() {
         ("waypoints:\n- [0, 0]\n- point: {x: 1, y: 0}", METRIC),
         ("{\"x\":0,\"y\":0}\n[1,0,2]", METRIC),
         (r#"{"type":"LineString","coordinates":[[0,0],[1,0]]}"#, METRIC),
+        ("QGC WPL 110\n0 1 0 16 0 0 0 0 1 1 0 1\n1 0 3 194 1 0 0 0 0 0 0 1\n2 0 3 20 0 0 0 0 0 0 0 1", degrees),
         ("1,2\n0,1\n", counts),
     ];
     for (sample, command) in samples {

@@ -1,10 +1,12 @@
 """`lawnpath replay`, on bags that the rosbags and mcap packages wrote."""
 
+import contextlib
 import csv
 import json
 import os
 import pty
 import random
+import sqlite3
 import subprocess
 
 import mcap.reader
@@ -29,7 +31,7 @@ def replay(bag, *flags):
 
 
 def only_file(bag):
-    (file,) = bag.glob("*.mcap*")
+    (file,) = *bag.glob("*.mcap*"), *bag.glob("*.db3")
     return file
 
 
@@ -47,7 +49,8 @@ def rewrite(bag, compression):
     return copy
 
 
-def test_each_plan_is_judged_on_the_map_and_transforms_of_its_time(tmp_path):
+@pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
+def test_each_plan_is_judged_on_the_map_and_transforms_of_its_time(tmp_path, storage):
     in_odom = [(x - 10, y) for x, y, *_ in CORNER]
     messages = [
         *(path(1, CORNER), grid(2, FREE), path(3, CORNER)),
@@ -56,7 +59,7 @@ def test_each_plan_is_judged_on_the_map_and_transforms_of_its_time(tmp_path):
         *(grid(8, FREE), path(9, in_odom, "odom"), transform(20, "odom", 10), path(21, in_odom, "odom")),
         *(via_points(22, [(2.5, 0.5)]), path(23, CORNER), path(24, [])),
     ]
-    answer = replay(write(tmp_path / "bag", messages))
+    answer = replay(write(tmp_path / "bag", messages, storage))
     assert [(plan["stamp"], plan["status"], plan["kept"]) for plan in answer["plans"]] == [
         (1, "no_map", []),
         (3, "ok", [0, 4]),
@@ -115,7 +118,8 @@ def test_chunks_byte_orders_and_parts_are_read(tmp_path):
 @pytest.mark.parametrize(
     ("keywords", "flags", "cause"),
     [
-        ({"storage": "SQLITE3"}, [], "ros2 bag convert"),
+        ({"storage": "SQLITE3"}, ["--plan-topic", "/path"], "/plan (nav_msgs/msg/Path)"),
+        ({}, ["--format", "waypoints"], "many routes"),
         ({"compression": "FILE"}, [], "zstd -d"),
         ({"compression": "MESSAGE"}, [], "each message compressed with zstd"),
         ({}, ["--plan-topic", "/path"], "/plan (nav_msgs/msg/Path), /map (nav_msgs/msg/OccupancyGrid)"),
@@ -135,6 +139,53 @@ def test_a_bag_that_is_cut_off_gives_the_plans_before_the_cut(tmp_path):
     only_file(bag).write_bytes(data[: data.index(np.float64(7 / 8).tobytes())])
     assert [plan["stamp"] for plan in replay(bag)["plans"]] == [2, 3, 4, 5, 6]
     assert "cut off" in run("replay", bag).stderr
+
+
+@pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
+def test_parts_are_read_in_the_order_of_their_times(tmp_path, storage):
+    (tmp_path / "parts").mkdir()
+    for number, message in enumerate([grid(1, FREE), *(path(n, CORNER) for n in range(2, 13))]):
+        file = only_file(write(tmp_path / str(number), [message], storage))
+        file.rename(tmp_path / f"parts/{number}_run_2026_06_01-10_00_{number:02}{file.suffix}")
+    assert [(plan["stamp"], plan["status"]) for plan in replay(tmp_path / "parts")["plans"]] == [
+        (n, "ok") for n in range(2, 13)
+    ]
+
+
+def test_tf_is_found_in_the_topics_namespace(tmp_path):
+    ours = [grid(1, FREE), transform(2, "odom", 10), path(4, [(x - 10, y) for x, y, *_ in CORNER], "odom")]
+    messages = [(seconds, f"/mower{topic}", message) for seconds, topic, message in ours]
+    messages.insert(2, transform(3, "odom", 99, "/other/tf"))
+    (plan,) = replay(write(tmp_path / "bag", messages), "--map-topic", "/mower/map", "--plan-topic", "mower/plan")[
+        "plans"
+    ]
+    assert plan["waypoints"] == [[-9.5, 0.5], [-7.5, 2.5]]
+
+
+def test_a_database_that_is_cut_off_gives_the_plans_before_the_cut(tmp_path):
+    file = only_file(write(tmp_path / "bag", [grid(1, FREE), *(path(n, CORNER) for n in range(2, 200))], "SQLITE3"))
+    data = file.read_bytes()
+    file.write_bytes(data[: len(data) * 3 // 4])
+    answer = replay(file)
+    stamps = [plan["stamp"] for plan in answer["plans"]]
+    assert 50 < len(stamps) < 198 and stamps == list(range(2, 2 + len(stamps)))
+    assert "damaged" in answer["summary"]["warnings"][0] and file.read_bytes() == data[: len(data) * 3 // 4]
+
+
+def test_a_journal_is_read_but_none_is_made(tmp_path):
+    file = only_file(write(tmp_path / "a bag", SHORT, "SQLITE3"))
+    with contextlib.closing(sqlite3.connect(file, isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+        database.execute("DELETE FROM messages WHERE id = 3")
+        assert [plan["stamp"] for plan in replay(file)["plans"]] == [2]
+    assert [plan["stamp"] for plan in replay(file)["plans"]] == [2]
+    assert {one.name for one in file.parent.iterdir()} == {file.name, "metadata.yaml"}
+
+
+def test_another_database_is_refused(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "a.db3")) as database:
+        database.execute("CREATE TABLE lawns (name)")
+    assert "cannot be read as a ROS 2 bag" in run("replay", tmp_path / "a.db3").stderr
 
 
 def test_a_message_over_the_limit_is_refused(tmp_path):
@@ -176,5 +227,10 @@ def test_mangled_bags_and_messages_get_an_answer_or_a_message(tmp_path):
             (tmp_path / "a.mcap").write_bytes(mangled(data))
             ran = run("replay", tmp_path / "a.mcap")
             assert "# 3 plans" in ran.stdout or ran.stderr
+    data = only_file(write(tmp_path / "sqlite", messages, "SQLITE3")).read_bytes()
+    for _ in range(80):
+        (tmp_path / "a.db3").write_bytes(mangled(data))
+        ran = run("replay", tmp_path / "a.db3")
+        assert "# 3 plans" in ran.stdout or ran.stderr
     plans = replay(write(tmp_path / "messages", messages * 300, change=mangled))["plans"]
     assert len(plans) == 900 and {"ok", "invalid_plan", "invalid_map"} <= {plan["status"] for plan in plans}

@@ -4,8 +4,7 @@ use byteorder::{BigEndian, LittleEndian};
 use glam::{DQuat, DVec3};
 use serde::Deserialize;
 
-use super::files::{ZSTD_MAGIC, how_to_convert};
-use super::records::Channel;
+use super::storage::{Channel, ZSTD_MAGIC};
 use crate::error::{Error, Status};
 use crate::formats::text::quoted;
 use crate::state::{self, Event, Link, Map, Patch, PlanMessage, Stamp, ViaPoints};
@@ -46,7 +45,9 @@ impl Role {
         } else if !channel.kind.is_empty() && channel.kind != self.kind() {
             format!("holds {}, not {}", quoted(&channel.kind), self.kind())
         } else if data.starts_with(ZSTD_MAGIC) {
-            format!("has each message compressed with zstd. {}", how_to_convert("BAG"))
+            "has each message compressed with zstd. Unpack the bag with the rosbags package: rosbags-convert --src BAG \
+             --dst converted"
+                .to_owned()
         } else {
             return Ok(());
         };

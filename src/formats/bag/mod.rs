@@ -1,8 +1,10 @@
-//! ROS 2 bags in MCAP storage, read as a stream of what the node would have been told.
+//! ROS 2 bags in MCAP or sqlite3 storage, read as a stream of what the node would have been told.
 
 mod files;
+mod mcap_file;
 mod messages;
-mod records;
+mod sqlite;
+mod storage;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -11,7 +13,7 @@ use std::time::Duration;
 
 pub use messages::Message;
 use messages::Role;
-use records::{Channel, Item};
+use storage::{Channel, Item};
 
 use super::FileError;
 use super::text::quoted;
@@ -23,7 +25,8 @@ const TOPICS_LISTED: usize = 40;
 pub struct Bag {
     path: PathBuf,
     pub files: Vec<PathBuf>,
-    topics: [(String, Role); 6],
+    /// The map and the plan are first.
+    topics: Vec<(String, Role)>,
 }
 
 /// What reading a bag gives.
@@ -42,10 +45,16 @@ impl Bag {
             (plan, Role::Plan),
             (&format!("{map}_updates"), Role::Patch),
             (via_points, Role::ViaPoints),
-            ("tf", Role::Transforms),
-            ("tf_static", Role::StaticTransforms),
         ];
-        let topics = topics.map(|(name, role)| (format!("/{}", name.trim_start_matches('/')), role));
+        let absolute = |name: &str| format!("/{}", name.trim_start_matches('/'));
+        let mut topics = topics.map(|(name, role)| (absolute(name), role)).to_vec();
+        // A robot in a namespace has its tf there. That may be any of those that the map or the plan lies in.
+        for name in [map, plan].map(absolute) {
+            for namespace in name.match_indices('/').map(|(end, _)| &name[..end]) {
+                topics.push((format!("{namespace}/tf"), Role::Transforms));
+                topics.push((format!("{namespace}/tf_static"), Role::StaticTransforms));
+            }
+        }
         Ok(Self { path: path.to_owned(), files: files::of(path)?, topics })
     }
 
@@ -111,7 +120,7 @@ impl Bag {
         mut take: impl FnMut(&Path, Item) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E> {
         for file in &self.files {
-            if records::read(file, |item| take(file, item))?.is_break() {
+            if storage::read(file, |item| take(file, item))?.is_break() {
                 break;
             }
         }

@@ -127,6 +127,7 @@ fn dock(feature: &Feature, frame: Frame) -> Result<Option<Dock>, String> {
     let positions = match &feature.geometry {
         GeometryValue::Point { coordinates } => std::slice::from_ref(coordinates),
         GeometryValue::LineString { coordinates } => coordinates,
+        GeometryValue::MultiLineString { coordinates } => coordinates.first().map_or(&[][..], Vec::as_slice),
         GeometryValue::Polygon { coordinates } => {
             coordinates.first().and_then(|ring| ring.get(..1)).unwrap_or_default()
         }

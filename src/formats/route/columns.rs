@@ -19,6 +19,8 @@ pub struct Layout {
     pub axes: Axes,
     pub pair: [usize; 2],
     pub heading: Heading,
+    pub blade: Option<usize>,
+    pub speed: Option<usize>,
     /// How many fields a row may have.
     pub width: usize,
 }
@@ -44,7 +46,7 @@ impl Axes {
 
 impl Layout {
     pub fn unnamed(axes: Axes) -> Self {
-        Self { axes, pair: [0, 1], heading: Heading::Absent, width: 2 }
+        Self { axes, pair: [0, 1], heading: Heading::Absent, blade: None, speed: None, width: 2 }
     }
 
     /// `None` if the names hold no pair. If they hold both kinds, `usual` is preferred.
@@ -63,8 +65,9 @@ impl Layout {
             };
             match axes.names().map(columns).each_ref().map(Vec::as_slice) {
                 [&[first], &[second]] => {
-                    let (heading, width) = (Heading::find(&names), names.len());
-                    return Ok(Some(Self { axes, pair: [first, second], heading, width }));
+                    let column = |wanted: &str| names.iter().position(|name| name == wanted);
+                    let (heading, blade, speed) = (Heading::find(&names, axes), column("blade"), speed_column(&names)?);
+                    return Ok(Some(Self { axes, pair: [first, second], heading, blade, speed, width: names.len() }));
                 }
                 [[], _] | [_, []] => {}
                 _ => return Err(format!("{} is named more than once", axes.names().join(" or "))),
@@ -75,12 +78,14 @@ impl Layout {
 }
 
 impl Heading {
-    fn find(names: &[String]) -> Self {
+    fn find(names: &[String], axes: Axes) -> Self {
         let column = |stems: &[&str], endings: &[&str]| {
             let ends_well = |rest| endings.contains(&rest);
             stems.iter().find_map(|stem| names.iter().position(|name| name.strip_prefix(stem).is_some_and(ends_well)))
         };
-        let angle = |units: &[&str]| column(&["yaw", "theta", "heading", "orientationyaw"], units);
+        // Beside a latitude, a heading is most often a compass bearing, which runs the other way from another start.
+        let stems = &["yaw", "theta", "orientationyaw", "heading"][..if axes == Axes::LonLat { 3 } else { 4 }];
+        let angle = |units: &[&str]| column(stems, units);
         let parts =
             ["x", "y", "z", "w"].map(|part| column(&["q", "quat", "quaternion", "orientation", "rotation"], &[part]));
         (angle(&["", "rad", "radians"]).map(Self::Radians))
@@ -101,11 +106,25 @@ impl Heading {
     }
 }
 
+/// The `m` of `m/s` is not in a plain name.
+fn speed_column(names: &[String]) -> Result<Option<usize>, String> {
+    let units = || names.iter().map(|name| name.strip_prefix("speed"));
+    if units().flatten().any(|unit| unit.ends_with('h') && unit.len() <= 3) {
+        return Err("a speed must be in m/s, not by the hour".to_owned());
+    }
+    Ok(units().position(|unit| matches!(unit, Some("" | "s" | "ms" | "mps"))))
+}
+
 /// `x` for `X`, `x (m)` and `pose.position.x`. Other units stay in the name, so they are not taken for metres.
 pub fn plain_name(name: &str) -> String {
     let name = name.to_lowercase().replace("column", "col").replace('°', " deg");
     let is_filler = |word: &&str| {
         matches!(*word, "" | "m" | "metre" | "metres" | "meter" | "meters" | "field" | "pose" | "position" | "pos")
     };
-    name.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !is_filler(word)).collect()
+    let name: String = name.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !is_filler(word)).collect();
+    match name.trim_end_matches("degrees").trim_end_matches("deg") {
+        "lat" | "latitude" => "lat".to_owned(),
+        "lon" | "lng" | "long" | "longitude" => "lon".to_owned(),
+        _ => name,
+    }
 }

@@ -9,10 +9,10 @@ use serde_json::{Deserializer, Value};
 use super::columns::Heading;
 use super::{Hints, Layout, MOST_POSES, RouteFile, SEVERAL_ROBOTS, geo_json};
 use crate::formats::features::is_geojson;
-use crate::formats::text::json_fault;
+use crate::formats::text::{json_fault, quoted};
 
 pub const SHAPE: &str = "a list of pairs, or an object with one as \"route\", \"waypoints\" or \"poses\"";
-/// The keys that may hold the list. The first that does wins.
+/// The keys that may hold the list. The first that does wins. Under any other key, it must be the only list.
 const LISTS: [&str; 6] = ["route", "waypoints", "poses", "path", "points", "data"];
 /// How many objects may lie round the list.
 const DEEPEST: usize = 4;
@@ -37,7 +37,9 @@ pub fn parse(text: &str, hints: Hints) -> Result<RouteFile, String> {
     if members(first).get("type").is_some_and(|kind| is_geojson(kind.trim_matches('"'))) {
         return geo_json::parse(text);
     }
-    match find_list(first, DEEPEST)? {
+    // A pose of JSON Lines may have a list of its own.
+    let is_pose = count > 1 && poses(values(first), &Members::new(), hints).is_ok();
+    match if is_pose { None } else { find_list(first, DEEPEST)? } {
         Some(_) if count > 1 => Err("this holds several plans; keep one".to_owned()),
         Some((list, round)) => poses(values(&list[1..]), &round, hints),
         None => poses(values(text), &Members::new(), hints).map_err(|fault| format!("expected {SHAPE}; {fault}")),
@@ -69,9 +71,22 @@ fn find_list(value: &str, depth: usize) -> Result<Option<(&str, Members<'_>)>, S
         let [robot] = values(robots).take(2).collect::<Vec<_>>()[..] else { return Err(SEVERAL_ROBOTS.to_owned()) };
         round.extend(members(robot));
     }
-    let mut lists =
-        LISTS.iter().filter_map(|key| round.get(*key)).filter_map(|value| find_list(value, depth - 1).transpose());
-    let found = lists.next().transpose()?;
+    let list_in = |value| find_list(value, depth - 1).transpose();
+    let mut found = LISTS.iter().filter_map(|key| round.get(*key).copied()).find_map(list_in).transpose()?;
+    if found.is_none() {
+        let lists = round.iter().filter_map(|(key, &value)| Some((key, list_in(value)?.ok()?)));
+        let mut lists = lists.filter(|(_, (list, _))| values(&list[1..]).next().is_some());
+        found = match (lists.next(), lists.next()) {
+            (Some((one, _)), Some((other, _))) => {
+                return Err(format!(
+                    "{} and {} both hold lists. Call the route's \"route\"",
+                    quoted(one),
+                    quoted(other)
+                ));
+            }
+            (only, _) => only.map(|only| only.1),
+        };
+    }
     Ok(found.map(|(list, inner)| (list, round.into_iter().chain(inner).collect())))
 }
 

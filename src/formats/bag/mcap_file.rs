@@ -10,28 +10,13 @@ use mcap::McapError;
 use mcap::records::{Record, op};
 use mcap::sans_io::{LinearReadEvent, LinearReader, LinearReaderOptions};
 
+use super::storage::{Channel, DAMAGED, Item, LONGEST_NAME};
 use crate::formats::FileError;
 use crate::formats::text::{quoted, shortened};
 use crate::limits;
 
-const LONGEST_NAME: usize = 256;
 /// Bytes read at a time, so that a damaged length claims no memory.
 const BLOCK: usize = 1 << 20;
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Channel {
-    pub topic: String,
-    /// The message type.
-    pub kind: String,
-    pub encoding: String,
-}
-
-pub enum Item<'a> {
-    Message(&'a Channel, Duration, &'a [u8]),
-    Progress(u64),
-    /// The rest of the file cannot be read.
-    Damage(&'static str),
-}
 
 pub fn read<E: From<FileError>>(
     path: &Path,
@@ -65,10 +50,8 @@ pub fn read<E: From<FileError>>(
                 kinds.insert(header.id, shortened(&header.name, LONGEST_NAME));
             }
             Ok(Record::Channel(channel)) => {
-                let [topic, encoding] =
-                    [channel.topic, channel.message_encoding].map(|name| shortened(&name, LONGEST_NAME));
-                let kind = kinds.get(&channel.schema_id).cloned().unwrap_or_default();
-                channels.insert(channel.id, Channel { topic, kind, encoding });
+                let kind = kinds.get(&channel.schema_id).map_or("", String::as_str);
+                channels.insert(channel.id, Channel::new(&channel.topic, kind, &channel.message_encoding));
             }
             Ok(Record::Message { header, data }) => {
                 let Some(channel) = channels.get(&header.channel_id) else { return take(Item::Damage(DAMAGED)) };
@@ -82,8 +65,6 @@ pub fn read<E: From<FileError>>(
     }
     Ok(ControlFlow::Continue(()))
 }
-
-const DAMAGED: &str = "the file is damaged, so it is read only as far as the damage";
 
 /// A warning for a file that is broken, or a refusal for one that is beyond this reader.
 fn damage(error: McapError) -> Result<&'static str, String> {

@@ -71,7 +71,7 @@ pub fn parse(text: &str, most_positions: usize) -> Result<Vec<Feature>, String> 
     check_size(text, most_positions)?;
     let mut document = serde_json::from_str(text).map_err(|error| json_fault(&error, SHAPE))?;
     mend(&mut document);
-    let document = serde_json::from_value(document).map_err(|_| format!("expected {SHAPE}"))?;
+    let document = serde_json::from_value(document).map_err(|error| format!("expected {SHAPE}; {error}"))?;
     let features = match document {
         GeoJson::Geometry(geometry) => vec![geometry.into()],
         GeoJson::Feature(feature) => vec![feature],

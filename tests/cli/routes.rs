@@ -209,6 +209,8 @@ fn what_is_ambiguous_gets_the_file_the_line_and_the_cause() {
         ("QGC WPL 110\n1 0 3 177 1 5 0 0 0 0 0 1", "line 2: a jump is not followed"),
         ("QGC WPL 110\n1 0 1 16 0 0 0 0 2 3 0 1", "line 2: frame 1 is not"),
         ("QGC WPL 110\n1 0 3 16 0 0 0 0 2", "line 2: a mission's row has 12 fields"),
+        ("goals:\n- x: 0\n\ty: 0", "line 2: expected YAML"),
+        (r#"{"type": "feature", "properties": {}, "geometry": {"coordinates": [[0, 0]]}}"#, "expected GeoJSON"),
         ("0,1\n0.5,0.5\n1.0,0.5", "the header that pandas writes"),
         ("x,y\nmm,mm\n0,0", "line 2: \"mm,mm\" is neither a pose nor units in metres"),
         ("// the lawn\n[[0, 0]]", "JSON does not allow"),

@@ -34,7 +34,9 @@ pub fn parse(text: &str, hints: Hints) -> Result<RouteFile, String> {
     let count = documents.try_fold(0, |count, document| document.map(|_| count + 1));
     let count = count.map_err(|error| json_fault(&error, SHAPE))?;
     let first = values(text).next().unwrap_or_default();
-    if members(first).get("type").is_some_and(|kind| is_geojson(kind.trim_matches('"'))) {
+    let top = members(first);
+    let is_feature = top.contains_key("geometry") && top.contains_key("properties");
+    if is_feature || top.get("type").is_some_and(|kind| is_geojson(kind.trim_matches('"'))) {
         return geo_json::parse(text);
     }
     // A pose of JSON Lines may have a list of its own.

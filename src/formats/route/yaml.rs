@@ -1,6 +1,6 @@
 //! Routes in YAML, such as what `ros2 topic echo` prints. They are rewritten as JSON, and read as that.
 
-use serde::de::{Deserialize, Deserializer, Error};
+use serde::de::{Deserialize, Deserializer, Error, IgnoredAny};
 
 use super::{Form, Hints, RouteFile, json};
 use crate::formats::yaml;
@@ -24,7 +24,9 @@ pub fn parse(text: &str, hints: Hints) -> Result<RouteFile, String> {
     let notices = text.lines().take_while(is_notice).count();
     let message = "\n".repeat(notices) + text.splitn(notices + 1, '\n').last().unwrap_or_default();
 
-    let documents = yaml::parse::<Json>(&message, json::SHAPE)?;
+    // An error that has passed through the rewriting has lost its line, so a plain pass finds that again.
+    let with_line = |fault| yaml::parse::<IgnoredAny>(&message, json::SHAPE).err().unwrap_or(fault);
+    let documents = yaml::parse::<Json>(&message, json::SHAPE).map_err(with_line)?;
     if documents.count > 1 {
         return Err(format!("this holds {} plans; run ros2 topic echo with --once", documents.count));
     }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from warnings import warn
 
 import numpy as np
@@ -111,7 +111,7 @@ class Grid:
 
 def _cell_values(rows: ArrayLike) -> NDArray[np.int8]:
     """A plain cast would wrap an image's 254 round to unknown, and cut a probability of 0.9 down to free."""
-    masked = np.ma.asarray(rows)
+    masked: np.ma.MaskedArray[Any, Any] = np.ma.asarray(rows)
     values = masked.filled(0)
     if values.ndim != 2 or values.dtype.kind not in "biuf":
         raise Refused(f"values must be rows of numbers, not {values.dtype} of shape {values.shape}", "invalid_map")

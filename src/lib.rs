@@ -1,16 +1,11 @@
 //! Turns a grid planner's zigzag **plan** into a **route** that a robot can drive, and proves it clear.
 //!
-//! By default the route is a few of the plan's own poses, joined by lines. Each line is a step that the planner took,
-//! or a shortcut that
+//! A transit is thinned: the route is a few of the plan's own poses, joined by lines that keep the planner's margin. With
+//! a [`turning_radius`](Options::turning_radius) or a [`footprint`](Options::footprint), it leaves those poses: it moves
+//! off the walls, rounds its corners, and keeps the whole body clear.
 //!
-//! - keeps [`clearance`](Options::clearance) from every blocked cell, except those that the planner itself
-//!   passed as closely;
-//! - costs at most [`cost_tolerance`](Options::cost_tolerance) more than the poses it replaces;
-//! - stays within [`max_deviation`](Options::max_deviation) of them, if that is set.
-//!
-//! With a [`turning_radius`](Options::turning_radius) or a [`footprint`](Options::footprint), the route leaves the
-//! plan's poses: it moves off the walls, rounds its corners, and keeps the whole body clear. [`make_route`] also takes
-//! headings and via points.
+//! The stripes of a mowing plan are held, and joined by turns that the body fits. [`make_route`] also takes headings,
+//! via points and a dock, and times the route. [`check`] says whether a route from elsewhere is clear.
 //!
 //! A plan that itself runs into an obstacle is refused. The geometry is exact, not sampled. None of this is a safety
 //! stop.
@@ -21,9 +16,9 @@
 //! let plan: Vec<_> = cells.iter().map(|&cell| grid.centre(cell)).collect();
 //!
 //! let mut options = lawnpath::Options::default();
-//! options.clearance = 0.4;
-//! let thinned = lawnpath::thin(&grid, &plan, &options)?;
-//! assert!(thinned.kept.len() < plan.len() / 2 && thinned.length < thinned.input_length);
+//! options.clearance = Some(0.4);
+//! let route = lawnpath::thin(&grid, &plan, &options)?;
+//! assert!(route.kept.len() < plan.len() / 2 && route.length < route.input_length);
 //!
 //! options.turning_radius = 1.0;
 //! assert_eq!(lawnpath::thin(&grid, &plan, &options)?.sharp_turns, 0);
@@ -36,6 +31,7 @@
 #[cfg(test)]
 extern crate self as lawnpath;
 
+mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -68,17 +64,21 @@ mod sim;
 #[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
 mod state;
 mod thin;
+mod turns;
 
+pub use check::{Finding, check, check_pieces};
 pub use error::{Error, Status};
 #[cfg(feature = "files")]
 pub use formats::{FileError, GardenOptions, MapFile, Projection, read_map, read_map_with};
+pub use geometry::PieceKind;
 pub use map::Grid;
 pub use pipeline::{make_route, thin};
 pub use planning::{
     Assignment, CellRoute, Connectivity, Dispatch, Move, Passage, Planner, Search, dispatch, grid_route, spread,
     warehouse,
 };
-pub use request::{Dock, Options, Request, Strategy};
-pub use route::{Piece, Thinned};
+pub use request::{Dock, Options, PlanKind, Request, Strategy};
+pub use route::{Piece, PlanarPose, Route, Skipped, TimedPose, Warning};
+pub use rule::Violation;
 pub use setting::{Parameter, ParameterKind};
 pub use thin::shortcut;

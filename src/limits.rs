@@ -6,12 +6,12 @@ pub const MAP_CELLS: usize = 1 << 28;
 pub const POSES: usize = 1_000_000;
 /// Length of a plan, in cells.
 pub const PLAN_CELLS: f64 = 1e7;
-/// `clearance`, in cells.
+/// `clearance`, and the other margins, in cells.
 pub const CLEARANCE_CELLS: f64 = 1e3;
 /// `turning_radius`, in cells.
 pub const TURNING_RADIUS_CELLS: f64 = 1e5;
 /// Corners of a footprint.
-pub const FOOTPRINT_CORNERS: usize = 64;
+pub const FOOTPRINT_CORNERS: usize = 1024;
 /// The width and the length of a footprint, with its turning centre, in cells.
 pub const FOOTPRINT_CELLS: f64 = 1e3;
 /// Via points of a plan.

@@ -1,12 +1,17 @@
 //! From a request to a route.
 
 use crate::error::{Error, Status};
+use crate::geometry::Stroke;
 use crate::map::Grid;
-use crate::request::{Budget, Options, Plan, Request};
-use crate::route::Thinned;
-use crate::rule::check_steps;
-use crate::smooth::move_route;
-use crate::thin::choose_waypoints;
+use crate::request::{Budget, Options, Plan, Request, Span, SpanKind};
+use crate::route::Route;
+use crate::rule::{Checker, check_steps};
+use crate::smooth::smooth;
+use crate::thin::{lines_through, thin_span};
+use crate::turns::{dock_strokes, hold, join, with_turns_on_the_spot};
+
+/// Cells within which a transit is held, where it runs into something. That is enough to lose a staircase.
+const BLOCKED_TRANSIT_TOLERANCE: f64 = 4.0;
 
 /// Makes a route of a plan of `(x, y)` positions in the map's frame, at any spacing.
 ///
@@ -15,7 +20,7 @@ use crate::thin::choose_waypoints;
 ///
 /// # Errors
 /// As [`make_route`].
-pub fn thin(grid: &Grid, plan: &[(f64, f64)], options: &Options) -> Result<Thinned, Error> {
+pub fn thin(grid: &Grid, plan: &[(f64, f64)], options: &Options) -> Result<Route, Error> {
     make_route(grid, &Request::new(plan, options))
 }
 
@@ -24,16 +29,52 @@ pub fn thin(grid: &Grid, plan: &[(f64, f64)], options: &Options) -> Result<Thinn
 /// # Errors
 /// If an option is out of range, the plan is empty or past a limit, a pose is off the map or not finite, a via point
 /// is missed, or the plan is blocked.
-pub fn make_route(grid: &Grid, request: &Request) -> Result<Thinned, Error> {
-    request.options.validate()?;
-    let budget = Budget::new(request);
+pub fn make_route(grid: &Grid, request: &Request) -> Result<Route, Error> {
     let plan = Plan::new(grid, request)?;
-    let status = || if budget.cut_short() { Status::TimedOut } else { Status::Ok };
-    if plan.is_moved() {
-        let strokes = move_route(&plan, &budget)?;
-        return Thinned::of(&plan, &strokes, status());
+    check_steps(&plan, 0.0)?;
+    let (checker, budget) = (Checker::new(&plan), Budget::new(&plan));
+
+    let draft = draft(&checker, &budget);
+    let strokes = join(&checker, &budget, draft).and_then(|strokes| proved(&checker, strokes));
+    let strokes = strokes.or_else(|refusal| as_planned(&checker).ok_or(refusal));
+    let strokes = strokes.map_err(|refusal| if budget.cut_short() { refusal.out_of_time() } else { refusal })?;
+    Route::new(&checker, &strokes, if budget.cut_short() { Status::TimedOut } else { Status::Ok })
+}
+
+/// Out of the dock, through each span, and into the dock.
+fn draft(checker: &Checker, budget: &Budget) -> Vec<Stroke> {
+    let plan = checker.plan;
+    let ([mut strokes, way_in], [first, last]) = (dock_strokes(plan), plan.between_docks());
+    let spans =
+        plan.spans.list.iter().map(|&span| Span { first: span.first.max(first), last: span.last.min(last), ..span });
+    strokes.extend(spans.filter(|span| span.first < span.last).flat_map(|span| propose(checker, budget, span)));
+    strokes.extend(way_in);
+    strokes
+}
+
+fn propose(checker: &Checker, budget: &Budget, span @ Span { first, last, kind }: Span) -> Vec<Stroke> {
+    let (plan, rules) = (checker.plan, &checker.plan.rules);
+    match kind {
+        _ if rules.keeps_poses => thin_span(checker, budget, span),
+        SpanKind::Mowing => hold(plan, first, last, rules.stripe_tolerance),
+        SpanKind::Transit => smooth(checker, budget, first, last).unwrap_or_else(|| {
+            hold(plan, first, last, rules.max_deviation.unwrap_or(f64::MAX).min(BLOCKED_TRANSIT_TOLERANCE))
+        }),
     }
-    check_steps(&plan)?;
-    let kept = choose_waypoints(&plan, &budget);
-    Thinned::through(&plan, kept, status())
+}
+
+fn proved(checker: &Checker, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
+    match checker.prove(&strokes) {
+        Ok(()) => Ok(strokes),
+        Err(fault) => Err(checker.refusal(strokes.get(fault.stroke), fault)),
+    }
+}
+
+/// The plan's own steps, with a turn on the spot between each two, if those keep every rule. It is all that is left when
+/// the time has run out.
+fn as_planned(checker: &Checker) -> Option<Vec<Stroke>> {
+    let (plan, poses) = (checker.plan, Vec::from_iter(0..=checker.plan.goal()));
+    let mut steps = with_turns_on_the_spot(plan, lines_through(plan, &poses), true);
+    steps.retain(|step| step.curve.length > 0.0 || step.curve.turn != 0.0);
+    (plan.between_docks() == [0, plan.goal()] && checker.prove(&steps).is_ok()).then_some(steps)
 }

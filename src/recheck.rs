@@ -1,49 +1,72 @@
-//! Checks a standing route against a changed map.
+//! Checks a standing route against a changed map, and mends it.
 
 use glam::{DAffine2, DVec2};
 
 use crate::error::{Error, Status};
-use crate::geometry::{Curve, SLACK, Segment, Trail, angle_of, direction};
+use crate::geometry::{Curve, SLACK, Segment, Stroke, angle_of, direction};
 use crate::map::Grid;
-use crate::request::{Budget, Options, Plan, Request};
-use crate::route::{Piece, Progress, Thinned};
-use crate::rule::moved::{Promises, docks_of};
-use crate::rule::{Rule, check_steps, check_steps_but_dips, dips_of};
+use crate::request::{Budget, Plan, Request};
+use crate::route::{Piece, PlanarPose, Progress, Route};
+use crate::rule::{Checker, End, Run, check_steps};
+use crate::thin::lines_through;
+use crate::turns::{mend, with_turns_on_the_spot};
 
 pub struct Recheck<'a> {
-    pub route: &'a Thinned,
+    pub route: &'a Route,
     /// How its plan has moved on the map since it was made.
     pub drift: Option<DAffine2>,
     /// Where checking starts. With none, it is the whole route.
     pub progress: Option<Progress>,
 }
 
-/// The route, measured on this map. It is `None` if a leg is no longer allowed, and an error if the plan would now be
+/// The route, measured on this map. It is `None` if a part is no longer allowed, and an error if the plan would now be
 /// refused.
-pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Option<Thinned>, Error> {
+pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Option<Route>, Error> {
     let on_the_map = standing.progress.and_then(|_| brought_onto(grid, request.plan));
     let placed = Request { plan: on_the_map.as_deref().unwrap_or(request.plan), ..*request };
     let plan = Plan::new(grid, &placed)?;
-    check_steps_ahead(&plan, request.plan, standing)?;
+    check_steps(&plan, standing.place_on(&plan))?;
     if on_the_map.is_some() {
         return Ok(None);
     }
-    let budget = Budget::unlimited();
-    let (route, Progress { leg: first, fraction, .. }) = (standing.route, standing.progress.unwrap_or_default());
-    if !request.options.is_moved() {
-        let trail = Trail::new(&plan.cells, grid.size());
-        let rule = Rule::new(&plan, &trail, &budget);
-        let mut legs = route.kept.windows(2).enumerate().skip(first);
-        let holds =
-            legs.all(|(leg, ends)| rule.allows_rest(ends[0], ends[1], if leg == first { fraction } else { 0.0 }));
-        return holds.then(|| Thinned::through(&plan, route.kept.clone(), route.status)).transpose();
+    let (checker, strokes) = (Checker::new(&plan), standing.strokes(&plan));
+    if !checker.parts(&standing.ahead(&plan, &strokes), true).all(|part| part.1.is_ok()) {
+        return check_goal(&checker, &strokes).map(|()| None);
     }
+    // The last pose is part of the route too, and the body may no longer be able to turn to it.
+    let route = Route::new(&checker, &strokes, standing.route.status)?;
+    Ok((route.has_goal_orientation() || !standing.route.has_goal_orientation()).then_some(route))
+}
 
-    let strokes: Vec<_> = route.pieces.iter().map(|piece| standing.carry(*piece).stroke(grid.placement())).collect();
-    let ahead = standing.progress.unwrap_or_default().rest_of(route, &strokes);
-    let promises = Promises::unchecked(&plan, &budget, dips_of(&plan));
-    let holds = promises.hold_for(&ahead, &docks_of(&strokes), standing.progress.is_some());
-    holds.then(|| Thinned::of(&plan, &strokes, route.status)).transpose()
+/// Something that appears where the body is to stop may be a person. The robot does not look for another way to park.
+fn check_goal(checker: &Checker, strokes: &[Stroke]) -> Result<(), Error> {
+    let Some(last) = strokes.last().filter(|_| !checker.plan.may_skip_ends()[1]) else { return Ok(()) };
+    let parked = Stroke { curve: Curve::new(last.curve.end, 0.0, 0.0), stretch: [last.stretch[1]; 2], ..*last };
+    checker.moved(&Run::of(&[parked], true)).map_err(|fault| checker.refusal(Some(&parked), fault))
+}
+
+/// The rest of the route, with only those parts replaced that are no longer allowed.
+pub fn mended(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Route, Error> {
+    let plan = Plan::new(grid, request)?;
+    let (checker, budget, place) = (Checker::new(&plan), Budget::new(&plan), standing.place_on(&plan));
+    check_steps(&plan, place)?;
+    let mut draft = standing.ahead(&plan, &standing.strokes(&plan));
+    // A turn on the spot that the robot has left behind is checked, but not driven again.
+    let here = standing.point(&plan);
+    draft.drain(..draft.iter().take_while(|stroke| stroke.curve.start.point.distance(here) > SLACK).count());
+    if let Some(first) = draft.first_mut().filter(|first| first.follows_plan()) {
+        (first.stretch[0], first.plan_index) = (place.max(first.stretch[0]), first.plan_index.max(place as usize));
+    }
+    let start = draft.first().map_or(End { point: here, heading: None, place }, |first| End {
+        point: first.curve.start.point,
+        heading: Some(first.body_at(0.0).heading),
+        place: first.stretch[0],
+    });
+    let strokes = mend(&checker, &budget, draft, start, [false, plan.may_skip_ends()[1]])?;
+    match checker.prove_rest(&strokes, start) {
+        Ok(()) => Route::new(&checker, &strokes, Status::Ok),
+        Err(fault) => Err(checker.refusal(strokes.get(fault.stroke), fault)),
+    }
 }
 
 /// The positions with those that are off the map moved to its edge, or `None` if none is. A map that follows the robot
@@ -57,37 +80,23 @@ fn brought_onto(grid: &Grid, positions: &[(f64, f64)]) -> Option<Vec<(f64, f64)>
     positions.iter().any(|&at| grid.cell_at(at).is_none()).then(|| positions.iter().map(nearest).collect())
 }
 
-fn check_steps_ahead(plan: &Plan, positions: &[(f64, f64)], standing: &Recheck) -> Result<(), Error> {
-    let check =
-        |plan: &Plan| if plan.options.is_moved() { check_steps_but_dips(plan).map(drop) } else { check_steps(plan) };
-    if standing.progress.is_none() {
-        return check(plan);
-    }
-    let (pose, start) = standing.place_on(plan);
-    let ahead = [&[plan.grid.placement().to_world(start)], &positions[pose..]].concat();
-    let options =
-        Options { reversing: false, keep_start_heading: false, keep_goal_heading: false, ..plan.options.clone() };
-    let first_index = (plan.request.first_index + pose).saturating_sub(1);
-    check(&Plan::new(plan.grid, &Request { first_index, dock: Some(positions[0]), ..Request::new(&ahead, &options) })?)
-}
-
 /// The pose at which a robot that has left the plan can best take it up again. The line there becomes a step of the
 /// plan, and steps are trusted, so it must keep its distance.
 pub fn rejoin(grid: &Grid, request: &Request, standing: &Recheck, robot: DVec2) -> Result<usize, Error> {
     let on_the_map = brought_onto(grid, request.plan);
     let placed = Request { plan: on_the_map.as_deref().unwrap_or(request.plan), ..*request };
     let plan = Plan::new(grid, &placed)?;
-    let (start, first) = (grid.placement().to_cells(robot.into()), standing.place_on(&plan).0);
+    let (start, first) =
+        (grid.placement().to_cells(robot.into()), plan.goal().min(standing.place_on(&plan) as usize + 1));
     let last = standing.stretch(&plan).1.max(first);
-    let wanted = plan.in_cells(plan.options.clearance);
+    let wanted = plan.rules.clearance.distance();
     let room = |point| plan.index.nearest_to(point, wanted).map_or(wanted, |nearest| nearest.1);
     let is_clear = |&pose: &usize| {
         let (line, tightest) = (Segment { start, end: plan.points[pose] }, room(start).min(room(plan.points[pose])));
         // Up to a cell is given away, since a line past the corners of a slanting wall dips nearer than its ends.
         line.length() <= 1.5 || plan.index.find_near(line, (tightest - 1.0).max(SLACK), |_| true).is_none()
     };
-    let leg = standing.progress.and_then(|progress| standing.route.legs().get(progress.leg));
-    let ahead = leg.map_or(DVec2::ZERO, |leg| leg.stroke(grid.placement()).curve.start.heading);
+    let ahead = standing.leg().map_or(DVec2::ZERO, |leg| leg.stroke(grid.placement()).curve.start.heading);
     let is_ahead = |&pose: &usize| ahead.dot(plan.points[pose] - start) > 0.0;
     let mut poses = (first..=last).filter(is_ahead).chain((first..=last).filter(|pose| !is_ahead(pose)));
     poses.find(is_clear).ok_or_else(|| {
@@ -100,27 +109,47 @@ pub fn rejoin(grid: &Grid, request: &Request, standing: &Recheck, robot: DVec2) 
 }
 
 impl Recheck<'_> {
-    fn carry(&self, piece: Piece) -> Piece {
-        let Some(drift) = self.drift else { return piece };
-        let DVec2 { x, y } = drift.transform_point2(piece.position().into());
-        Piece { start: (x, y, angle_of(drift.transform_vector2(direction(piece.start.2)))), ..piece }
+    /// The route on the plan's map.
+    fn strokes(&self, plan: &Plan) -> Vec<Stroke> {
+        if !self.route.is_moved() {
+            return with_turns_on_the_spot(plan, lines_through(plan, &self.route.kept), true);
+        }
+        let carry = |piece: Piece, drift: DAffine2| {
+            let yaw = angle_of(drift.transform_vector2(direction(piece.start.yaw)));
+            Piece { start: PlanarPose::new(drift.transform_point2(piece.position().into()).into(), yaw), ..piece }
+        };
+        let pieces = self.route.pieces.iter().map(|&piece| self.drift.map_or(piece, |drift| carry(piece, drift)));
+        pieces.map(|piece| piece.stroke(plan.grid.placement())).collect()
+    }
+
+    fn ahead(&self, plan: &Plan, strokes: &[Stroke]) -> Vec<Stroke> {
+        self.progress.map_or_else(|| strokes.to_vec(), |progress| progress.rest_of(strokes, plan.grid.resolution()))
+    }
+
+    fn leg(&self) -> Option<&Piece> {
+        self.route.legs().get(self.progress?.on_leg(self.route).0)
     }
 
     /// The first and last poses that the robot's leg stands for.
     fn stretch(&self, plan: &Plan) -> (usize, usize) {
-        let kept = &self.route.kept[self.progress.unwrap_or_default().leg..];
-        (kept[0], kept.iter().copied().find(|&pose| pose > kept[0]).unwrap_or(plan.goal()))
+        self.leg().map_or((plan.goal(), plan.goal()), |leg| (leg.stretch[0] as usize, leg.stretch[1].ceil() as usize))
     }
 
-    /// The point of the plan that the robot's progress stands for, after the pose that the plan goes on to from there.
-    fn place_on(&self, plan: &Plan) -> (usize, DVec2) {
+    /// Where on the route the robot is, in cells.
+    fn point(&self, plan: &Plan) -> DVec2 {
         let position = self.progress.unwrap_or_default().position(self.route);
-        let position = self.drift.map_or(position, |drift| drift.transform_point2(position));
-        let (point, (first, last)) = (plan.grid.placement().to_cells(position.into()), self.stretch(plan));
-        let on_steps = (first + 1..=last).map(|pose| {
-            let step = Curve::line(plan.points[pose - 1], plan.points[pose]);
-            (pose, step.at(step.nearest_to(point)).point)
-        });
-        on_steps.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point))).unwrap_or((last, plan.points[last]))
+        plan.grid.placement().to_cells(self.drift.map_or(position, |drift| drift.transform_point2(position)).into())
+    }
+
+    /// The place on the plan that the robot's progress stands for, in poses.
+    fn place_on(&self, plan: &Plan) -> f64 {
+        if self.progress.is_none() {
+            return 0.0;
+        }
+        let (point, (first, last)) = (self.point(plan), self.stretch(plan));
+        let on_steps = (first..last)
+            .map(|pose| pose as f64 + Curve::line(plan.points[pose], plan.points[pose + 1]).nearest_to(point));
+        let distance = |place: &f64| plan.point_at(*place).distance(point);
+        on_steps.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(last as f64)
     }
 }

@@ -1,7 +1,6 @@
 //! Declares a struct of settings once, as a table. Its defaults, ranges, flags and node parameters come from that.
 
 use std::fmt::Display;
-use std::str::FromStr;
 
 /// One setting: a field, a flag and a node parameter of the same name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +12,8 @@ pub struct Parameter {
     pub description: &'static str,
     /// What it holds.
     pub kind: ParameterKind,
+    /// Whether it also takes `auto`, which leaves it to be worked out.
+    pub may_be_unset: bool,
     /// The least and the greatest number allowed.
     pub range: Option<(f64, f64)>,
     /// What to call its value in a usage line, such as `METRES`.
@@ -35,13 +36,15 @@ pub enum ParameterKind {
 
 /// The range of a length or a time.
 pub const AMOUNT: Option<(f64, f64)> = Some((0.0, f64::MAX));
+/// The range of a limit on motion. Less would never arrive.
+pub const RATE: Option<(f64, f64)> = Some((0.001, 1000.0));
 
 impl Parameter {
     /// Why a value will not do, if it is a number out of range.
     #[inline(always)]
     pub(crate) fn check(&self, value: &impl Value) -> Result<(), String> {
         match self.range.zip(value.number()) {
-            Some(((least, most), number)) if !(least..=most).contains(&number) => Err(self.refusal(value)),
+            Some(((least, most), number)) if !(least..=most).contains(&number) => Err(self.refusal(value.text())),
             _ => Ok(()),
         }
     }
@@ -55,39 +58,73 @@ impl Parameter {
             (ParameterKind::Switch, _) => "true or false".to_owned(),
             _ => self.value_name.replace('|', " or "),
         };
-        format!("{} must be {wanted}, not {value}", self.name)
+        format!("{} must be {wanted}, {}not {value}", self.name, if self.may_be_unset { "or auto, " } else { "" })
     }
 }
 
+/// What stands for a setting that is unset.
+pub const AUTO: &str = "auto";
+
 /// A type that a setting can have.
-pub trait Value: FromStr + Display {
+pub trait Value: Sized {
     const KIND: ParameterKind;
+    const MAY_BE_UNSET: bool = false;
+
+    fn parse(text: &str) -> Option<Self>;
+
+    fn text(&self) -> String;
 
     fn number(&self) -> Option<f64> {
         None
     }
 }
 
-impl Value for bool {
-    const KIND: ParameterKind = ParameterKind::Switch;
+impl<T: Value> Value for Option<T> {
+    const KIND: ParameterKind = T::KIND;
+    const MAY_BE_UNSET: bool = true;
+
+    fn parse(text: &str) -> Option<Self> {
+        if text == AUTO { Some(None) } else { T::parse(text).map(Some) }
+    }
+
+    fn text(&self) -> String {
+        self.as_ref().map_or_else(|| AUTO.to_owned(), T::text)
+    }
+
+    fn number(&self) -> Option<f64> {
+        self.as_ref()?.number()
+    }
 }
 
-impl Value for String {
-    const KIND: ParameterKind = ParameterKind::Text;
-}
+/// Makes a [`Value`] of each type that has `FromStr` and `Display`. A row is `type: kind, its number if it is one`.
+macro_rules! values {
+    ($($type:ty: $kind:ident $(, $number:path)?;)*) => {$(
+        impl $crate::setting::Value for $type {
+            const KIND: $crate::setting::ParameterKind = $crate::setting::ParameterKind::$kind;
 
-macro_rules! numbers {
-    ($($type:ty: $kind:ident),*) => {$(
-        impl Value for $type {
-            const KIND: ParameterKind = ParameterKind::$kind;
-
-            fn number(&self) -> Option<f64> {
-                Some((*self).into())
+            fn parse(text: &str) -> Option<Self> {
+                text.parse().ok()
             }
+
+            fn text(&self) -> String {
+                self.to_string()
+            }
+
+            $(fn number(&self) -> Option<f64> {
+                Some($number(*self))
+            })?
         }
     )*};
 }
-numbers!(u8: Integer, u32: Integer, f64: Number);
+pub(crate) use values;
+
+values! {
+    bool: Switch;
+    String: Text;
+    u8: Integer, f64::from;
+    u32: Integer, f64::from;
+    f64: Number, f64::from;
+}
 
 /// A struct whose fields are read and written by name, as text.
 pub trait Table: Default {
@@ -125,13 +162,14 @@ macro_rules! settings {
                 name: stringify!($field),
                 description: concat!($($doc),+).trim_ascii(),
                 kind: <$type as $crate::setting::Value>::KIND,
+                may_be_unset: <$type as $crate::setting::Value>::MAY_BE_UNSET,
                 range: $range,
                 value_name: $value_name,
             },)*];
 
             fn read(&self, name: &str) -> Option<String> {
                 match name {
-                    $(stringify!($field) => Some(self.$field.to_string()),)*
+                    $(stringify!($field) => Some($crate::setting::Value::text(&self.$field)),)*
                     _ => None,
                 }
             }
@@ -139,7 +177,7 @@ macro_rules! settings {
             fn write(&mut self, name: &str, text: &str) -> Option<Result<(), String>> {
                 let parameter = Self::PARAMETERS.iter().find(|parameter| parameter.name == name)?;
                 let written = match name {
-                    $(stringify!($field) => text.parse().map(|value| self.$field = value).is_ok(),)*
+                    $(stringify!($field) => $crate::setting::Value::parse(text).map(|value| self.$field = value).is_some(),)*
                     _ => return None,
                 };
                 Some(if written { Ok(()) } else { Err(parameter.refusal(format_args!("{text:?}"))) })

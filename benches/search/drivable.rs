@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use lawnpath::{Grid, Options, Thinned, thin};
+use lawnpath::{Grid, Options, Route, thin};
 
 use crate::support::checker::{Point, length};
 use crate::support::inspector::Inspector;
@@ -12,7 +12,7 @@ use crate::timing::race;
 
 const GARDENS: u64 = 100;
 
-fn inspected(grid: &Grid, plan: &[Point], options: &Options, seed: u64) -> Thinned {
+fn inspected(grid: &Grid, plan: &[Point], options: &Options, seed: u64) -> Route {
     let route = thin(grid, plan, options).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     Inspector::new(grid, plan, options).assert_sound(&route, seed);
     route

@@ -13,8 +13,8 @@ use crate::error::Status;
 use crate::formats::geodesy::Frame;
 use crate::formats::picture::Picture;
 use crate::formats::{FileError, counts};
-use crate::planning::{Move, Planner};
-use crate::route::{Drawing, count};
+use crate::planning::{Assignment, Move, Planner};
+use crate::route::{Drawing, PlanarPose, Route, count};
 
 pub fn run(arguments: &arguments::Dispatch) -> Result<Ending> {
     match &arguments.counts {
@@ -37,14 +37,15 @@ fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
     let planner = Planner::new(&site.map.grid, options, arguments.connectivity)?;
     let orders = crate::planning::dispatch(&planner, &robot_cells, &job_cells)?;
 
-    let axes = site.route_axes();
+    let plans: Vec<_> = orders.assignments.iter().map(|assignment| site.centres(&assignment.route.cells)).collect();
+    let routes =
+        plans.iter().map(|plan| crate::pipeline::thin(&site.map.grid, plan, options)).collect::<Result<Vec<_>, _>>()?;
+    let axes = site.route_axes(routes.iter().any(Route::is_moved));
     let mut picture = Picture::default();
     let mut summary = vec![format!("{}, {:.2} m in all", count(orders.assignments.len(), "assignment"), orders.total)];
     let (mut rows, mut assignments, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-    for &crate::planning::Assignment { robot, job, ref route } in &orders.assignments {
-        let plan = site.centres(&route.cells);
-        let thinned = crate::pipeline::thin(&site.map.grid, &plan, options)?;
-        let waypoints: Vec<_> = thinned.waypoints().into_iter().map(|(x, y, _)| (x, y)).collect();
+    for ((&Assignment { robot, job, ref route }, plan), thinned) in orders.assignments.iter().zip(plans).zip(routes) {
+        let waypoints: Vec<_> = thinned.waypoints().into_iter().map(PlanarPose::position).collect();
         let pairs = site.pairs(&waypoints, axes);
         summary.push(format!("robot {robot} to job {job}: {:.2} m, {}", route.length, count(pairs.len(), "waypoint")));
         assignments.push(json!({"robot": robot, "job": job, "length": route.length, "waypoints": pairs}));

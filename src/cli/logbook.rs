@@ -12,7 +12,7 @@ use super::{Ending, print, shortcut};
 use crate::formats::geodesy::Frame;
 use crate::formats::text::printable;
 use crate::map::Grid;
-use crate::route::{Report, count};
+use crate::route::{PlanarPose, Report, count};
 use crate::state::{Answer, Pose, seconds, yaw_of};
 
 const COLUMNS: [&str; 10] = [
@@ -100,7 +100,9 @@ impl<'a> Logbook<'a> {
     }
 
     fn json(&self, answer: &Answer, report: &Report) -> print::Printout {
-        let planar = |poses: Vec<Pose>| poses.into_iter().map(|(at, turn)| (at.x, at.y, yaw_of(turn))).collect();
+        let planar = |poses: Vec<Pose>| {
+            poses.into_iter().map(|(at, turn)| PlanarPose { x: at.x, y: at.y, yaw: yaw_of(turn) }).collect()
+        };
         let dense = self.arguments.poses.dense.then(|| planar(answer.dense()));
         let mut printout =
             shortcut::printout(report, planar(answer.waypoints()), dense, self.arguments.poses.yaw, None);

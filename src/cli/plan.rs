@@ -69,7 +69,7 @@ fn advice(
     passage: Option<Passage>,
     ends: &[Cell],
 ) -> String {
-    let (is_garden, wanted) = (!site.map.areas.is_empty(), arguments.obstacles.0.clearance);
+    let (is_garden, wanted) = (!site.map.areas.is_empty(), arguments.obstacles.0.clearance.unwrap_or(0.0));
     if let Some(Passage { place, width, clearance }) = passage {
         // Rounded so that the figure works when it is typed in. A 32-bit cell is a hair off its size.
         let most = (clearance * 1e3 + 1e-3).floor() / 1e3;

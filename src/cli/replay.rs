@@ -102,7 +102,12 @@ impl Replay<'_> {
     }
 
     fn take_plan(&mut self, plan: PlanMessage, arrival: Arrival) -> Result<()> {
-        let task = Task { plan: Arc::new(plan), options: self.options.clone(), via_points: self.via_points.clone() };
+        let task = Task {
+            plan: Arc::new(plan),
+            options: self.options.clone(),
+            via_points: self.via_points.clone(),
+            remake: None,
+        };
         let mut answers = self.state.settle(Event::Plan(task.clone()), arrival).into_iter().map(answer_of);
         let published = answers.rfind(|answer| Arc::ptr_eq(&answer.task.plan, &task.plan));
         self.is_route_standing = published.as_ref().map_or(self.is_route_standing, |answer| answer.outcome.is_ok());

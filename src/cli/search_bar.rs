@@ -8,14 +8,12 @@ use crate::error::Error;
 use crate::map::Grid;
 use crate::pipeline::make_route;
 use crate::request::Request;
-use crate::route::Thinned;
+use crate::route::Route;
 
 const QUICK: Duration = Duration::from_millis(500);
 
-pub fn make_route_showing_progress(grid: &Grid, request: Request) -> Result<Thinned, Error> {
-    // A moved route is not made in the order of its poses.
-    let template =
-        if request.options.is_moved() { "{spinner} {elapsed}" } else { "{wide_bar} pose {pos} of {len}, {elapsed}" };
+pub fn make_route_showing_progress(grid: &Grid, request: Request) -> Result<Route, Error> {
+    let template = "{wide_bar} pose {pos} of {len}, {elapsed}";
     let style = ProgressStyle::with_template(template).expect("the template is well formed");
     let bar = ProgressBar::new(request.plan.len() as u64).with_style(style);
     let progress = |pose: usize| {

@@ -13,9 +13,9 @@ use crate::error::Error;
 use crate::formats::picture::Picture;
 use crate::formats::route::Axes;
 use crate::request::Request;
-use crate::route::{Drawing, Report, Thinned, count};
+use crate::route::{Drawing, PlanarPose, Report, Route, count};
 
-type Poses = Vec<(f64, f64, f64)>;
+type Poses = Vec<PlanarPose>;
 
 pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
     let options = &arguments.options.0;
@@ -26,11 +26,18 @@ pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
     let (plan, via_points) = (file.pairs, site.places(&arguments.via)?);
 
     let started = Instant::now();
-    let request = Request { headings: &file.headings, via_points: &via_points, ..Request::new(&plan, options) };
+    let request = Request {
+        headings: &file.headings,
+        blade: &file.blade,
+        speeds: &file.speeds,
+        via_points: &via_points,
+        dock: site.map.station.as_ref(),
+        ..Request::new(&plan, options)
+    };
     let outcome = make_route_showing_progress(&site.map.grid, request);
-    let report = Report::new(plan.len(), outcome.as_ref(), options, Some(&site.map.grid), started.elapsed());
-    let dense = arguments.poses.dense.then(|| outcome.as_ref().map_or(vec![], Thinned::dense_poses));
-    let waypoints = outcome.as_ref().map_or(vec![], Thinned::waypoints);
+    let report = Report::new(plan.len(), outcome.as_ref(), Some(&site.map.grid), started.elapsed());
+    let dense = arguments.poses.dense.then(|| outcome.as_ref().map_or(vec![], Route::dense_poses));
+    let waypoints = outcome.as_ref().map_or(vec![], Route::waypoints);
     let mut printout = printout(&report, waypoints, dense, arguments.poses.yaw, Some(&site));
 
     if picture_file.is_some() {
@@ -43,8 +50,7 @@ pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
         )?;
     }
     match &outcome {
-        Ok(_) if report.message.is_empty() => {}
-        Ok(_) => print::message(format_args!("warning: {}", report.message)),
+        Ok(_) => report.warnings.iter().for_each(|warning| print::message(format_args!("warning: {warning}"))),
         Err(_) => {
             print::message(format_args!("refused: {}", report.message));
             printout.summary = format!("refused: no waypoints from {}", count(report.input_poses, "pose"));
@@ -63,14 +69,15 @@ pub fn printout(
     site: Option<&Site>,
 ) -> Printout {
     let table = |poses: Poses, axes: Axes| {
-        let line: Vec<_> = poses.iter().map(|&(x, y, _)| (x, y)).collect();
+        let line: Vec<_> = poses.iter().map(|pose| pose.position()).collect();
         let mut rows = site.map_or_else(|| line.iter().map(print::xy).collect(), |site| site.pairs(&line, axes));
         for (row, pose) in rows.iter_mut().zip(poses).filter(|_| has_yaw) {
-            row.extend(Number::from_f64(pose.2));
+            row.extend(Number::from_f64(pose.yaw));
         }
         (axes.names().into_iter().chain(has_yaw.then_some("yaw")).collect::<Vec<_>>(), rows, line)
     };
-    let (mut columns, mut rows, mut line) = table(waypoints, site.map_or(Axes::Xy, Site::route_axes));
+    let (mut columns, mut rows, mut line) =
+        table(waypoints, site.map_or(Axes::Xy, |site| site.route_axes(report.is_moved)));
     let mut json = json!(report);
     (json["columns"], json["waypoints"]) = (json!(columns), json!(rows));
     if let Some(dense) = dense {

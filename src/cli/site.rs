@@ -90,8 +90,8 @@ impl Site {
     }
 
     /// How a route's waypoints are printed. One that has moved is not a cell's centre.
-    pub fn route_axes(&self) -> Axes {
-        if self.options.is_moved() { Axes::Xy } else { self.axes }
+    pub fn route_axes(&self, is_moved: bool) -> Axes {
+        if is_moved { Axes::Xy } else { self.axes }
     }
 
     /// Passes on a file that is to be written, unless it is part of the map or one of the other `inputs`.

@@ -17,6 +17,11 @@ impl Pose {
         self.point + self.heading.rotate(local)
     }
 
+    /// The same pose for a robot that moves the other way, if `is_backwards`.
+    pub fn reversed_if(self, is_backwards: bool) -> Self {
+        Self { heading: if is_backwards { -self.heading } else { self.heading }, ..self }
+    }
+
     /// The inverse of [`Self::place`].
     pub fn locate(self, point: DVec2) -> DVec2 {
         DVec2::new(self.heading.dot(point - self.point), self.heading.perp_dot(point - self.point))
@@ -50,6 +55,11 @@ impl Curve {
         let heading = (end - start).normalize_or(DVec2::X);
         let [start, end] = [start, end].map(|point| Pose { point, heading });
         Self { start, end, length: start.point.distance(end.point), turn: 0.0 }
+    }
+
+    /// The same way, from its end to its start.
+    pub fn reversed(&self) -> Self {
+        Self { start: self.end.reversed_if(true), end: self.start.reversed_if(true), turn: -self.turn, ..*self }
     }
 
     /// The part between two fractions of the way.

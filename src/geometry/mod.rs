@@ -2,19 +2,26 @@
 
 mod arc;
 mod block;
+mod buckets;
 mod crossing;
 mod curve;
+pub mod frechet;
 mod polygon;
 mod segment;
+mod simplify;
 mod stroke;
+mod tangent;
 mod trail;
 
 pub use arc::Arc;
 pub use block::{Bearing, Block, swapped_if};
+pub use buckets::Buckets;
 pub use curve::{Curve, Pose};
 pub use polygon::Polygon;
 pub use segment::Segment;
-pub use stroke::{Stroke, sign};
+pub use simplify::douglas_peucker;
+pub use stroke::{PieceKind, Stroke, sign};
+pub use tangent::Tangent;
 pub use trail::{Edge, Trail, Wedge};
 
 use glam::DVec2;
@@ -22,6 +29,8 @@ use glam::DVec2;
 /// Distances compare with this much slack, in cells, and anything nearer touches. Planners put poses on cell
 /// corners and resolutions are 32-bit floats, so without it rounding would decide.
 pub const SLACK: f64 = 1e-3;
+/// Nearer than this to a cell is touching it, with something to spare for whoever checks.
+pub const TOUCHING: f64 = SLACK + 1e-7;
 /// A turn of fewer radians than this is none. It is a little more than the rounding of a 32-bit yaw.
 pub const NO_TURN: f64 = 5e-7;
 
@@ -31,6 +40,15 @@ pub const HALF_DIAGONAL: f64 = 0.7072;
 /// The least and the greatest x and y of some points.
 pub fn bounds(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
     points.into_iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), at| (low.min(at), high.max(at)))
+}
+
+/// The distance along a path to each of its points.
+pub fn distances_along(points: impl IntoIterator<Item = DVec2>) -> Vec<f64> {
+    let add = |(total, last): &mut (f64, Option<DVec2>), point: DVec2| {
+        *total += last.replace(point).map_or(0.0, |last| last.distance(point));
+        Some(*total)
+    };
+    points.into_iter().scan((0.0, None), add).collect()
 }
 
 /// The corners of a box, in order round it.

@@ -26,6 +26,31 @@ impl Polygon {
         self.sides().filter(is_crossed).count() % 2 == 1
     }
 
+    /// The distance from a point to its outline: positive inside, and negative outside.
+    pub fn depth_of(&self, point: DVec2) -> f64 {
+        let distance = self.sides().map(|side| side.distance_squared_to(point)).fold(f64::INFINITY, f64::min).sqrt();
+        if self.contains(point) { distance } else { -distance }
+    }
+
+    /// The convex hull of its corners, by Andrew's monotone chain.
+    pub fn hull(&self) -> Self {
+        let mut corners = self.0.clone();
+        corners.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        let mut hull: Vec<DVec2> = Vec::new();
+        for _ in ["lower half", "upper half"] {
+            let done = hull.len();
+            for &corner in &corners {
+                while matches!(hull[done..], [.., a, b] if (b - a).perp_dot(corner - a) <= 0.0) {
+                    hull.pop();
+                }
+                hull.push(corner);
+            }
+            hull.pop();
+            corners.reverse();
+        }
+        Self(hull)
+    }
+
     /// The least and the greatest x and y.
     pub fn bounds(&self) -> (DVec2, DVec2) {
         bounds(self.0.iter().copied())

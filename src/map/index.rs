@@ -17,8 +17,8 @@ pub struct Index {
     pub size: IVec2,
     /// Whether any cell may have a cost and yet be passable. Patches never clear this.
     pub has_costs: bool,
-    /// Whether any cell may be blocked for being unknown. Patches never clear this.
-    pub has_blocked_unknown: bool,
+    /// Whether any cell may be unknown. Patches never clear this.
+    pub has_unknown: bool,
     /// The highest value that a cell has had.
     pub highest: i8,
     /// Cut along x, then along y.
@@ -31,10 +31,13 @@ impl Index {
         let (size, width, height) = (grid.size(), grid.cols(), grid.rows());
         let (strips, tiles) =
             ([Strips::zeros(width, height), Strips::zeros(height, width)], Tiles::free(width, height));
-        let mut index =
-            Self { blocking, size, has_costs: false, has_blocked_unknown: false, highest: 0, strips, tiles };
+        let mut index = Self { blocking, size, has_costs: false, has_unknown: false, highest: 0, strips, tiles };
         index.survey(grid.values(), Block { min: IVec2::ZERO, max: size - 1 }, true);
         index
+    }
+
+    pub fn has_blocked_unknown(&self) -> bool {
+        self.has_unknown && !self.blocking.allow_unknown
     }
 
     pub fn strips(&self, axis: usize) -> &Strips {
@@ -67,17 +70,17 @@ impl Index {
     }
 }
 
-/// The two indexes that were made last: a route with a body needs one for its centre and one for its outline.
+/// The indexes that were used last, newest first. A route may need one each for its centre, its body and unknown ground.
 #[derive(Default)]
-pub struct Cache(Mutex<[Option<Arc<Index>>; 2]>);
+pub struct Cache(Mutex<[Option<Arc<Index>>; 3]>);
 
 impl Cache {
     pub fn get(&self, grid: &Grid, blocking: Blocking) -> Arc<Index> {
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if slots[0].as_ref().is_none_or(|index| index.blocking != blocking) {
-            slots.swap(0, 1);
-            slots[0].take_if(|index| index.blocking != blocking);
-        }
+        let known = slots.iter().position(|slot| slot.as_ref().is_some_and(|index| index.blocking == blocking));
+        let oldest = slots.len() - 1;
+        slots[..=known.unwrap_or(oldest)].rotate_right(1);
+        slots[0].take_if(|index| index.blocking != blocking);
         Arc::clone(slots[0].get_or_insert_with(|| Arc::new(Index::new(grid, blocking))))
     }
 

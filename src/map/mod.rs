@@ -3,6 +3,7 @@
 mod bands;
 mod crossing;
 mod index;
+mod kind;
 mod line;
 mod nearest;
 mod placement;
@@ -14,7 +15,7 @@ mod thresholds;
 mod tiles;
 mod values;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, IVec2};
 
@@ -32,6 +33,8 @@ use crate::limits;
 pub(crate) type Cell = (usize, usize);
 
 pub(crate) const FREE: i8 = 0;
+/// Nav2's value for a cell on which a round robot would touch an obstacle.
+pub(crate) const INSCRIBED: i8 = 99;
 pub(crate) const OCCUPIED: i8 = 100;
 pub(crate) const UNKNOWN: i8 = -1;
 
@@ -54,6 +57,10 @@ pub struct Grid {
     values: Vec<i8>,
     placement: Placement,
     index: index::Cache,
+    /// Whether it has been given a scale. If not it is a grid of symbols, on which a robot is a cell.
+    is_placed: bool,
+    /// Worked out on first use.
+    usual_threshold: OnceLock<i8>,
     /// The same ground as a body must see it, where that is stricter.
     under_body: Option<Box<Self>>,
 }
@@ -70,7 +77,8 @@ impl Grid {
             return Err(invalid(format!("the map is {cols} x {rows} cells, but its data length is {length}")));
         }
         let size = IVec2::new(cols as i32, rows as i32);
-        Ok(Self { size, values, placement: Placement::UNIT, index: index::Cache::default(), under_body: None })
+        let (placement, index, usual_threshold) = (Placement::UNIT, index::Cache::default(), OnceLock::new());
+        Ok(Self { size, values, placement, index, is_placed: false, usual_threshold, under_body: None })
     }
 
     /// Makes a grid from a Nav2 costmap's own costs, 0 to 255, row by row. They are scaled as Nav2 publishes them.
@@ -86,7 +94,8 @@ impl Grid {
     pub fn from_nav2_costs(rows: usize, cols: usize, costs: &[u8]) -> Result<Self, Error> {
         cell_count(rows, cols)?;
         let values: [i8; 256] = std::array::from_fn(|cost| from_nav2_cost(cost as u8));
-        Self::new(rows, cols, costs.iter().map(|&cost| values[usize::from(cost)]).collect())
+        let grid = Self::new(rows, cols, costs.iter().map(|&cost| values[usize::from(cost)]).collect())?;
+        Ok(Self { usual_threshold: OCCUPIED.into(), ..grid })
     }
 
     /// Sets the cell size in metres, the position of the outer corner of cell `(0, 0)`, and the turn about it.
@@ -95,7 +104,7 @@ impl Grid {
     /// [`Status::InvalidMap`] if the resolution is not positive, or a number is not finite.
     pub fn placed(self, resolution: f32, origin: (f64, f64), yaw: f64) -> Result<Self, Error> {
         let under_body = self.under_body.map(|grid| grid.placed(resolution, origin, yaw).map(Box::new)).transpose()?;
-        Ok(Self { placement: Placement::new(resolution, origin, yaw)?, under_body, ..self })
+        Ok(Self { placement: Placement::new(resolution, origin, yaw)?, is_placed: true, under_body, ..self })
     }
 
     /// Adds a second set of values, against which a body is proved.
@@ -137,10 +146,20 @@ impl Grid {
             let start = row * self.cols() + left;
             self.values[start..start + cols].copy_from_slice(line);
         }
+        if values.iter().any(|&value| kind::is_doubtful(value)) {
+            self.usual_threshold.take();
+        }
         if !values.is_empty() {
             self.index.patch(&self.values, Block { min: to_xy(corner), max: to_xy((top + rows, left + cols)) - 1 });
         }
         self.under_body.as_mut().map_or(Ok(()), |grid| grid.patch(corner, rows, cols, values))
+    }
+
+    /// Whether [`placed`](Self::placed) has given it a scale. On a grid that has none, such as a text grid, `clearance`
+    /// defaults to 0 and `plan_kind` to `transit`.
+    #[must_use]
+    pub fn is_placed(&self) -> bool {
+        self.is_placed
     }
 
     /// The height in cells.

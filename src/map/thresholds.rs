@@ -2,7 +2,7 @@
 
 use wide::i8x16;
 
-use super::{OCCUPIED, UNKNOWN};
+use super::{INSCRIBED, OCCUPIED, UNKNOWN};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Thresholds {
@@ -36,6 +36,9 @@ impl Thresholds {
 }
 
 impl Blocking {
+    /// What blocks a cell of a text grid.
+    pub const BARE: Self = Self { threshold: INSCRIBED, allow_unknown: false };
+
     pub fn blocks(self, value: i8) -> bool {
         value >= self.threshold || (value < 0 && !self.allow_unknown)
     }
@@ -57,7 +60,7 @@ pub fn from_nav2_cost(cost: u8) -> i8 {
     match cost {
         0 => 0,
         1..=252 => (1 + 97 * (u32::from(cost) - 1) / 251) as i8,
-        253 => OCCUPIED - 1,
+        253 => INSCRIBED,
         254 => OCCUPIED,
         255 => UNKNOWN,
     }

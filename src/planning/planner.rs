@@ -8,7 +8,7 @@ use super::room::Room;
 use super::search::{Explorer, STEPS};
 use crate::error::{Error, Status};
 use crate::map::{Blocking, Cell, Grid};
-use crate::request::Options;
+use crate::request::{Options, Robot};
 
 /// Which cells are a step apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,26 +72,17 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    /// Routes will keep `options.clearance` from blocked cells and from the edge of the map. Of the other
+    /// Routes will keep `options.clearance`, if that is set, from blocked cells and from the edge of the map. Of the other
     /// options, only the two thresholds and `allow_unknown` are used.
     ///
     /// # Errors
     /// If an option is out of range.
     pub fn new(grid: &'a Grid, options: &Options, connectivity: Connectivity) -> Result<Self, Error> {
-        options.validate()?;
-        let blocking = options.thresholds().blocking();
-        options.check_limits(grid)?;
-        let closed = near_blocked(grid, blocking, options.clearance / grid.resolution());
+        Robot::new(options, grid)?;
+        let (blocking, clearance) = (options.thresholds(grid).blocking(), options.clearance.unwrap_or(0.0));
+        let closed = near_blocked(grid, blocking, clearance / grid.resolution());
         let regions = Regions::new(&closed, grid.cols());
-        Ok(Self {
-            grid,
-            regions,
-            connectivity,
-            blocking,
-            clearance: options.clearance,
-            has_tight_ends: false,
-            room: OnceLock::new(),
-        })
+        Ok(Self { grid, regions, connectivity, blocking, clearance, has_tight_ends: false, room: OnceLock::new() })
     }
 
     /// Lets [`route`](Self::route) start or end nearer to an edge than the clearance, as at a dock. The route then

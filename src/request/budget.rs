@@ -3,10 +3,13 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use super::Request;
+use super::{Plan, Request};
 
 /// Questions between looks at the clock, which costs more than a quick test does.
 const QUESTIONS_A_LOOK: u32 = 64;
+/// The seconds that a waiting robot allows if `time_budget` is unset, and the metres of mowing that add as many again.
+const LIVE_SECONDS: f64 = 1.0;
+const MOWING_A_SHARE: f64 = 200.0;
 
 pub struct Budget<'a> {
     deadline: Option<Instant>,
@@ -20,8 +23,11 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// `time_budget` from now, or until the request is interrupted.
-    pub fn new(request: &'a Request) -> Self {
-        let allowed = Some(request.options.time_budget).filter(|&seconds| seconds > 0.0);
+    pub fn new(plan: &Plan<'a>) -> Self {
+        let request = plan.request;
+        let mown = if plan.is_mowing() { plan.length * plan.grid.resolution() } else { 0.0 };
+        let live = request.is_live.then_some(LIVE_SECONDS * (1.0 + mown / MOWING_A_SHARE));
+        let allowed = request.options.time_budget.or(live).filter(|&seconds| seconds > 0.0);
         let deadline =
             allowed.and_then(|seconds| Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?));
         Self { deadline, request: Some(request), until_next_look: Cell::new(0), ..Self::unlimited() }

@@ -26,9 +26,11 @@ pub fn parse(text: &str) -> Result<Option<Polygon>, String> {
     if is_cut_off || corners.len() > limits::FOOTPRINT_CORNERS {
         return Err(format!("footprint is over the limit of {} corners", limits::FOOTPRINT_CORNERS));
     }
+    // Nav2 takes corners in any order, so an outline that crosses itself stands for all that lies between them.
     let outline = Polygon(corners);
+    let outline = if outline.is_simple() { outline } else { outline.hull() };
     if !outline.is_simple() {
-        return Err("footprint must be a simple polygon: three corners or more, in order round the body".to_owned());
+        return Err("footprint must have an area: three corners or more, and not all on one line".to_owned());
     }
     Ok(Some(outline))
 }

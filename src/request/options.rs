@@ -1,94 +1,142 @@
-//! The one table of options, with their defaults and ranges.
+//! The one table of options, as users write them. [`Robot`](super::Robot) and [`Rules`](super::Rules) say what they mean.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use glam::DVec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::footprint;
 use crate::error::{Error, Status};
-use crate::geometry::{Polygon, SLACK};
-use crate::limits;
-use crate::map::{Grid, Thresholds};
-use crate::setting::{AMOUNT, Parameter, ParameterKind, Table, Value, settings};
+use crate::geometry::Polygon;
+use crate::setting::{AMOUNT, AUTO, Parameter, RATE, Table, settings, values};
 
-/// How waypoints are chosen among the allowed legs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Strategy {
-    /// From each waypoint, go to the farthest pose that an allowed leg reaches.
-    #[default]
-    Farthest,
-    /// The least possible waypoints, and of such routes the shortest.
-    Fewest,
-}
-
-impl FromStr for Strategy {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        match name {
-            "farthest" => Ok(Self::Farthest),
-            "fewest" => Ok(Self::Fewest),
-            _ => Err(invalid(format!("{name:?} is not a strategy: use \"farthest\" or \"fewest\""))),
+/// Declares an option that is one of two words.
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident, $noun:literal: $($(#[$variant_doc:meta])* $variant:ident = $word:literal),+) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)+
         }
-    }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(word: &str) -> Result<Self, Error> {
+                match word {
+                    $($word => Ok(Self::$variant),)+
+                    _ => Err(invalid(format!("{word:?} is not {}: use {}", $noun, [$(stringify!($word)),+].join(" or ")))),
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$variant => $word,)+ })
+            }
+        }
+
+        values! { $name: Text; }
+    };
 }
 
-impl fmt::Display for Strategy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Fewest { "fewest" } else { "farthest" })
-    }
+choice! {
+    /// How waypoints are chosen among the allowed legs.
+    Strategy, "a strategy":
+    /// From each waypoint, go to the farthest pose that an allowed leg reaches.
+    Farthest = "farthest",
+    /// The least possible waypoints, and of such routes the shortest.
+    Fewest = "fewest"
 }
 
-impl Value for Strategy {
-    const KIND: ParameterKind = ParameterKind::Text;
+choice! {
+    /// What a plan is for.
+    PlanKind, "a kind of plan":
+    /// To get from its start to its goal. Any shortcut will do.
+    Transit = "transit",
+    /// To cut the grass under it. Its stripes are held.
+    Mowing = "mowing"
 }
 
 settings! {
-    /// The parameters of [`thin`](crate::thin()). Start from the defaults and set the fields that you need.
-    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-    #[serde(default)]
+    /// The parameters of a route. Start from the defaults and set the fields that you need. `None` means "work it out".
+    ///
+    /// It deserializes from a map of the same names, in which `auto` is `None`. An unknown name is an error.
+    #[derive(Clone, Debug, PartialEq, Serialize)]
     #[non_exhaustive]
     pub struct Options {
-        /// Metres that the route keeps from blocked cells. At 0, a shortcut is judged by its cell line.
-        clearance: f64 = 0.0, "METRES", AMOUNT;
+        /// The body's corners in metres from the turning centre, x forward, such as
+        /// `[[0.5, 0.2], [0.5, -0.2], [-0.1, -0.2], [-0.1, 0.2]]`. Empty for none.
+        footprint: String = String::new(), "CORNERS", None;
+        /// The radius of a round body, in metres. `footprint` wins over it.
+        robot_radius: Option<f64> = None, "METRES", AMOUNT;
+        /// Corners become arcs of this many metres or more where there is room. 0 turns on the spot.
+        turning_radius: f64 = 0.0, "METRES", AMOUNT;
+        /// Never turn tighter than this many metres. At most `turning_radius`, if that is given.
+        min_turning_radius: f64 = 0.0, "METRES", AMOUNT;
+        /// Whether the route may add backward moves of its own, in turns.
+        allow_reverse: bool = false, "BOOL", None;
+        /// Metres that the body must keep from obstacles. Unset: 0.1 wherever there is room.
+        tracking_error: Option<f64> = None, "METRES", AMOUNT;
+
+        /// Metres that the route keeps from blocked cells. Unset: as many as the plan does, up to 0.5. At 0, a shortcut
+        /// is judged by its cell line.
+        clearance: Option<f64> = None, "METRES", AMOUNT;
         /// Refuse a plan that passes nearer than this many metres to an occupied cell. At most `clearance`.
         min_clearance: f64 = 0.0, "METRES", AMOUNT;
+        /// Cells of this value or more are occupied. Unset: 100 on a costmap, and 65 on a map of probabilities.
+        occupied_threshold: Option<u8> = None, "1..100", Some((1.0, 100.0));
         /// Cells of this value or more are blocked. 99 is Nav2's inscribed value.
         blocked_threshold: u8 = 99, "1..100", Some((1.0, 100.0));
-        /// Whether the route may cross unknown cells.
+        /// Whether the route may cross unknown cells, near where the plan does.
         allow_unknown: bool = false, "BOOL", None;
         /// How much costlier than the poses it replaces a shortcut may be. 100 ignores costs.
         cost_tolerance: u8 = 10, "0..100", Some((0.0, 100.0));
-        /// Metres that the route may stray from the plan, or 0 for no limit. It keeps mowing stripes.
+
+        /// `transit` thins the whole plan, and `mowing` holds all of it. Unset: each part is taken for what it is.
+        plan_kind: Option<PlanKind> = None, "transit|mowing", None;
+        /// Metres that the route may be from a stripe, outside turns and detours.
+        stripe_tolerance: f64 = 0.02, "METRES", AMOUNT;
+        /// The blade's width in metres. Unset: the spacing of the plan's stripes.
+        cut_width: Option<f64> = None, "METRES", RATE;
+        /// Metres that the route may leave the plan to get round something that blocks it. At 0 such a plan is refused.
+        max_detour: f64 = 0.0, "METRES", AMOUNT;
+        /// Metres that the route may stray from the plan anywhere, turns included, or 0 for no limit.
         max_deviation: f64 = 0.0, "METRES", AMOUNT;
+
+        /// Drive backwards where the plan moves against its headings. Unset: on if the headings lie along the steps.
+        reversing: Option<bool> = None, "BOOL", None;
+        /// Start at the heading of the plan's first pose. Unset: on if the plan reverses, or the robot cannot turn on
+        /// the spot.
+        keep_start_heading: Option<bool> = None, "BOOL", None;
+        /// End at the heading of the plan's last pose. Unset: as for `keep_start_heading`.
+        keep_goal_heading: Option<bool> = None, "BOOL", None;
+        /// Whether the body may touch the cells at the goal. Unset: only if the goal is a garden's dock.
+        dock_at_goal: Option<bool> = None, "BOOL", None;
+        /// Metres driven straight into a dock that has no path, and straight back out.
+        dock_approach: f64 = 0.8, "METRES", Some((0.0, 100.0));
+
+        /// Metres a second. With it, the route is timed.
+        max_speed: Option<f64> = None, "M/S", RATE;
+        /// Metres a second, backwards. Unset: half of `max_speed`.
+        max_reverse_speed: Option<f64> = None, "M/S", RATE;
+        /// Metres a second squared, along the route. It limits braking too.
+        max_acceleration: f64 = 0.5, "M/S2", RATE;
+        /// Radians a second, on arcs and on the spot.
+        max_yaw_rate: f64 = 1.0, "RAD/S", RATE;
+
+        /// Let the route leave the plan's poses, to gain clearance and lose corners. A body or a radius implies this.
+        move_waypoints: bool = false, "BOOL", None;
         /// `farthest` goes as far as possible each time. `fewest` finds the least possible waypoints.
         strategy: Strategy = Strategy::Farthest, "farthest|fewest", None;
         /// Metres between the poses of the dense output, or 0 for one cell.
         dense_spacing: f64 = 0.0, "METRES", AMOUNT;
-        /// Seconds after which a valid but less finished route is returned, or 0 for no limit.
-        time_budget: f64 = 0.0, "SECONDS", AMOUNT;
-        /// Cells of this value or more are occupied, and so blocked. About 65 suits Cartographer.
-        occupied_threshold: u8 = 100, "1..100", Some((1.0, 100.0));
-        /// Let the route leave the plan's poses, to gain clearance and lose corners.
-        /// `turning_radius` and `footprint` imply this.
-        move_waypoints: bool = false, "BOOL", None;
-        /// Corners become arcs of this many metres or more where there is room. 0 turns on the spot.
-        turning_radius: f64 = 0.0, "METRES", AMOUNT;
-        /// The body's corners in metres from the turning centre, x forward, such as
-        /// `[[0.5, 0.2], [0.5, -0.2], [-0.1, -0.2], [-0.1, 0.2]]`. Empty for none.
-        footprint: String = String::new(), "CORNERS", None;
-        /// Refuse a plan rather than turn tighter than this many metres. At most `turning_radius`.
-        min_turning_radius: f64 = 0.0, "METRES", AMOUNT;
-        /// Drive backwards where the plan moves against its headings, and keep each cusp.
-        reversing: bool = false, "BOOL", None;
-        /// Start at the heading of the plan's first pose.
-        keep_start_heading: bool = false, "BOOL", None;
-        /// End at the heading of the plan's last pose.
-        keep_goal_heading: bool = false, "BOOL", None;
+        /// Seconds after which a valid but less finished route is returned, or 0 for no limit. Unset: no limit, but in
+        /// the node and the plugin 1 s, and 1 s more for each 200 m of mowing.
+        time_budget: Option<f64> = None, "SECONDS", AMOUNT;
     }
 }
 
@@ -102,7 +150,7 @@ impl Options {
         self.read(name)
     }
 
-    /// Sets an option from text, such as `0.2` or `true`. [`validate`](Self::validate) checks the range.
+    /// Sets an option from text, such as `0.2`, `true` or `auto`. [`validate`](Self::validate) checks the range.
     ///
     /// # Errors
     /// [`Status::InvalidOptions`] if there is no such option, or the text is not of its type.
@@ -115,52 +163,48 @@ impl Options {
     /// # Errors
     /// [`Status::InvalidOptions`], naming the first option that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
+        self.checked_outline().map(drop)
+    }
+
+    /// Validates the options, and gives the footprint in metres, so that it is parsed once.
+    pub(super) fn checked_outline(&self) -> Result<Option<Polygon>, Error> {
         self.check_ranges().map_err(invalid)?;
         let pairs = [
             ("clearance", self.min_clearance, self.clearance),
-            ("turning_radius", self.min_turning_radius, self.turning_radius),
+            ("turning_radius", self.min_turning_radius, Some(self.turning_radius).filter(|&radius| radius > 0.0)),
         ];
-        if let Some((name, least, usual)) = pairs.into_iter().find(|pair| pair.1 > pair.2) {
-            return Err(invalid(format!("min_{name} ({least}) must be at most {name} ({usual})")));
-        }
-        self.outline().map(drop)
-    }
-
-    /// Checks the limits that depend on the size of a cell.
-    pub(crate) fn check_limits(&self, grid: &Grid) -> Result<(), Error> {
-        let span = |(low, high): (DVec2, DVec2)| (high.max(DVec2::ZERO) - low.min(DVec2::ZERO)).max_element();
-        let sizes = [
-            ("clearance", self.clearance, limits::CLEARANCE_CELLS),
-            ("turning_radius", self.turning_radius, limits::TURNING_RADIUS_CELLS),
-            ("a footprint of", self.outline()?.map_or(0.0, |outline| span(outline.bounds())), limits::FOOTPRINT_CELLS),
-        ];
-        match sizes.into_iter().find(|size| size.1 > (size.2 + SLACK) * grid.resolution()) {
-            None => Ok(()),
-            Some((name, metres, limit)) => {
-                let message = format!("{name} {metres:?} m is over the limit of {limit} cells on this map");
-                Err(Error::new(Status::InvalidPlan, message))
+        for (name, least, usual) in pairs {
+            if let Some(usual) = usual.filter(|&usual| least > usual) {
+                return Err(invalid(format!("min_{name} ({least}) must be at most {name} ({usual})")));
             }
         }
-    }
-
-    /// Takes options that have been validated.
-    pub(crate) fn thresholds(&self) -> Thresholds {
-        let (occupied, blocked) = (self.occupied_threshold as i8, self.blocked_threshold as i8);
-        Thresholds { occupied, blocked, allow_unknown: self.allow_unknown }
-    }
-
-    /// The footprint, in metres.
-    pub(crate) fn outline(&self) -> Result<Option<Polygon>, Error> {
         if self.footprint.is_empty() { Ok(None) } else { footprint::parse(&self.footprint).map_err(invalid) }
     }
+}
 
-    /// Whether the route may leave the plan's poses.
-    pub(crate) fn is_moved(&self) -> bool {
-        self.move_waypoints || self.turning_radius > 0.0 || self.has_footprint()
-    }
+/// A value as a file has it.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a number, true or false, text, or a list of corners")]
+enum Written {
+    Switch(bool),
+    Number(f64),
+    Text(String),
+    Corners(Vec<[f64; 2]>),
+}
 
-    pub(crate) fn has_footprint(&self) -> bool {
-        self.outline().is_ok_and(|outline| outline.is_some())
+impl<'de> Deserialize<'de> for Options {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut options = Self::default();
+        for (name, value) in BTreeMap::<String, Option<Written>>::deserialize(deserializer)? {
+            let text = value.map_or(AUTO.to_owned(), |value| match value {
+                Written::Switch(is_on) => is_on.to_string(),
+                Written::Number(number) => number.to_string(),
+                Written::Text(text) => text,
+                Written::Corners(corners) => format!("{corners:?}"),
+            });
+            options.set(&name, &text).map_err(de::Error::custom)?;
+        }
+        Ok(options)
     }
 }
 

@@ -1,169 +1,154 @@
-//! A plan placed on a grid, within the limits.
+//! A request with nothing left unset: the plan on its grid, the robot, the rules and the spans.
 
-use std::sync::Arc;
+use std::cell::LazyCell;
+use std::ops::{Deref, Range};
 
-use glam::{DVec2, IVec2};
+use glam::IVec2;
 
-use super::poses::{cells_of, length_of, long_steps};
-use super::{Options, Pins, Request};
-use crate::error::{Error, Status};
-use crate::geometry::{Polygon, Segment, direction};
-use crate::limits;
-use crate::map::{Grid, Index, Thresholds};
+use super::dock::Approach;
+use super::headings::Headings;
+use super::path::Path;
+use super::pins::ViaPoses;
+use super::spans::Spans;
+use super::{Clearance, Mark, Request, Robot, Rules, SpanKind};
+use crate::error::Error;
+use crate::geometry::{Block, PieceKind, SLACK};
+use crate::map::Grid;
 
-/// Everything here is measured in cells, from the grid's corner and along its axes.
 pub struct Plan<'a> {
-    pub request: &'a Request<'a>,
-    pub options: &'a Options,
-    pub grid: &'a Grid,
-    pub thresholds: Thresholds,
-    /// The blocked cells.
-    pub index: Arc<Index>,
-    pub points: Vec<DVec2>,
-    pub cells: Vec<IVec2>,
-    pub length: f64,
-    /// The poses on a cell whose value is not 0.
-    pub marked: Vec<usize>,
-    /// The poses whose step begins or ends in a blocked cell, or goes further than to a neighbour. No other step
-    /// can run into anything.
-    pub rough_steps: Vec<usize>,
-    pub pins: Pins,
-    /// The footprint, with x forward.
-    pub outline: Option<Polygon>,
+    path: Path<'a>,
+    pub robot: Robot,
+    pub rules: Rules,
+    pub headings: Headings,
+    pub spans: Spans,
+    pub via: ViaPoses,
+    /// The poses that the route must pass, rising: those of via points, cusps, and the tips of detours.
+    pub pins: Vec<usize>,
+    /// The ways out of the dock and into it, where the plan starts or ends there.
+    pub docks: [Option<Approach>; 2],
+    /// The runs of samples at which the plan touches something that the route must go round.
+    pub obstructions: Vec<Range<usize>>,
+}
+
+impl<'a> Deref for Plan<'a> {
+    type Target = Path<'a>;
+
+    fn deref(&self) -> &Path<'a> {
+        &self.path
+    }
 }
 
 impl<'a> Plan<'a> {
     pub fn new(grid: &'a Grid, request: &'a Request<'a>) -> Result<Self, Error> {
-        let (positions, options) = (request.plan, request.options);
-        check_count(positions.len())?;
-        options.check_limits(grid)?;
-        check_headings(request)?;
+        let (options, settled) = (request.options, request.settled);
+        let robot = Robot::new(options, grid)?;
+        let path = Path::new(grid, request)?;
+        let (via, mut headings) = (ViaPoses::new(&path)?, Headings::new(&path, &robot)?);
+        let docks = docks(&path, &mut headings);
 
-        let (thresholds, placement) = (options.thresholds(), *grid.placement());
-        let index = grid.index(thresholds.blocking());
-        let points: Vec<_> = positions.iter().map(|&position| placement.to_cells(position)).collect();
-        let (length, cells) = (length_of(&points), cells_of(&points));
-        let marked = grid.marked(&cells);
-        // A plan that starts on the map and is not too long stays within the range of `cells_of`.
-        let is_in_range = length <= limits::PLAN_CELLS && grid.cell_holding(points[0]).is_some();
-        if !(is_in_range && marked.iter().all(|&pose| grid.contains(cells[pose]))) {
-            let stray = points.iter().position(|&point| grid.cell_holding(point).is_none());
-            return Err(stray.map_or_else(|| too_long(length), |pose| misplaced(grid, pose, positions[pose])));
-        }
-        let rough_steps = rough_steps(&index, &cells, &marked);
-        let pins = Pins::new(request)?;
-        let outline = options.outline()?.map(|outline| outline.map(|corner| corner / grid.resolution()));
-        Ok(Self {
-            request,
-            options,
-            grid,
-            thresholds,
-            index,
-            points,
-            cells,
-            length,
-            marked,
-            rough_steps,
-            pins,
-            outline,
-        })
+        let may_go_round = options.max_detour > 0.0;
+        let obstructions = obstructions(&path);
+        let margin = LazyCell::new(|| match settled {
+            Some(settled) => path.in_cells(settled.margin),
+            None => path.margin(if may_go_round { &obstructions } else { &[] }),
+        });
+        let clearance = Clearance::new(&path, || *margin);
+
+        let mut pins = merged(&via.poses, &headings.cusps);
+        let spans = match settled {
+            Some(settled) => settled.spans_from(request.first_index),
+            None => Spans::new(&path, &robot, &pins, &|| *margin),
+        };
+        // The cusps of a mowing plan are in its own turns, which may be made anew.
+        pins.retain(|&pin| spans.at(pin).kind == SpanKind::Transit || via.poses.binary_search(&pin).is_ok());
+        let is_off_dock = |&pin: &usize| {
+            docks[0].as_ref().is_none_or(|dock| pin > dock.handover)
+                && docks[1].as_ref().is_none_or(|dock| pin < dock.handover)
+        };
+        let pins = merged(&pins, &spans.detours).into_iter().filter(is_off_dock).collect();
+
+        let must_move = settled.is_some_and(|settled| settled.is_moved)
+            || !obstructions.is_empty()
+            || docks.iter().flatten().any(|dock| dock.way.len() > 1);
+        let rules = Rules::new(&path, &robot, clearance, docks[1].is_some(), must_move);
+        drop(margin);
+        Ok(Self { path, robot, rules, headings, spans, via, pins, docks, obstructions })
     }
 
-    /// Whether the route may leave the plan's poses.
-    pub fn is_moved(&self) -> bool {
-        self.options.move_waypoints || self.options.turning_radius > 0.0 || self.outline.is_some()
+    /// The first and last poses that the ways out of the dock and into it leave to the spans.
+    pub fn between_docks(&self) -> [usize; 2] {
+        [(0, 0), (1, self.goal())].map(|(end, pose)| self.docks[end].as_ref().map_or(pose, |dock| dock.handover))
     }
 
-    /// The last pose.
-    pub fn goal(&self) -> usize {
-        self.points.len() - 1
+    pub fn is_mowing(&self) -> bool {
+        self.spans.is_mowing()
     }
 
-    pub fn segment(&self, from: usize, to: usize) -> Segment {
-        Segment { start: self.points[from], end: self.points[to] }
+    /// Whether the step that leaves a pose is in a mowing span.
+    pub fn mows_at(&self, pose: usize) -> bool {
+        self.spans.at(pose).kind == SpanKind::Mowing
     }
 
-    pub fn in_cells(&self, metres: f64) -> f64 {
-        metres / self.grid.resolution()
+    /// The kind of a piece that follows the plan from a pose.
+    pub fn kind_at(&self, pose: usize) -> PieceKind {
+        if self.mows_at(pose) { PieceKind::Stripe } else { PieceKind::Transit }
     }
 
-    pub fn is_occupied(&self, cell: IVec2) -> bool {
-        self.grid.contains(cell) && self.thresholds.is_occupied(self.grid.at(cell))
+    /// How far a piece that follows the plan from a pose may stray from it.
+    pub fn tolerance_at(&self, pose: usize) -> Option<f64> {
+        if self.mows_at(pose) { Some(self.rules.stripe_tolerance) } else { self.rules.max_deviation }
     }
 
-    /// The way that the body faces at a pose, if the plan has headings.
-    pub fn heading(&self, pose: usize) -> Option<DVec2> {
-        self.request.headings.get(pose).map(|&yaw| self.grid.placement().turn_to_cells(direction(yaw)))
+    /// Whether there is an obstruction between two marks.
+    pub fn is_obstructed(&self, [from, to]: [Mark; 2]) -> bool {
+        let next = self.obstructions.partition_point(|run| (run.end - 1) as f64 <= from);
+        self.obstructions.get(next).is_some_and(|run| (run.start as f64) < to)
     }
 
-    /// A point as messages show it.
-    pub fn show(&self, point: DVec2) -> String {
-        show(self.grid.placement().to_world(point))
+    /// The pins that lie between two poses.
+    pub fn pins_between(&self, first: usize, last: usize) -> &[usize] {
+        let later = &self.pins[self.pins.partition_point(|&pin| pin <= first)..];
+        &later[..later.partition_point(|&pin| pin < last)]
+    }
+
+    /// Whether a cell beside an end of the plan may be excused: it was there when the plan was first answered.
+    pub fn may_excuse(&self, cell: IVec2) -> bool {
+        self.request.settled.is_none_or(|settled| settled.knew(cell, self.grid.placement()))
     }
 }
 
-fn rough_steps(index: &Index, cells: &[IVec2], marked: &[usize]) -> Vec<usize> {
-    let blocked = marked.iter().filter(|&&pose| index.is_blocked(cells[pose]));
-    let mut poses = long_steps(cells);
-    poses.extend(blocked.flat_map(|&pose| [pose, pose + 1]).filter(|pose| (1..cells.len()).contains(pose)));
+/// With `max_detour`, those are all the blocked cells on the plan. With no `clearance`, they are the occupied cells whose
+/// corners it clips.
+fn obstructions(path: &Path) -> Vec<Range<usize>> {
+    let options = path.request.options;
+    let (may_go_round, keeps_off) = (options.max_detour > 0.0, options.clearance.is_none() && path.grid.is_placed());
+    let radius = if may_go_round { (path.in_cells(options.min_clearance) - SLACK).max(SLACK) } else { SLACK };
+    let demand = |cell: IVec2| {
+        // No route can keep away from what is beside its ends.
+        let room = |end: usize| Block::cell(cell).distance_to(path.points[end]);
+        let demand =
+            if path.is_occupied(cell) { radius } else { SLACK * f64::from(may_go_round && path.grid.contains(cell)) };
+        if room(0) < demand || (room(path.goal()) < demand && cell != path.cells[path.goal()]) { 0.0 } else { demand }
+    };
+    if may_go_round || keeps_off { path.obstructions(radius, demand) } else { Vec::new() }
+}
+
+/// The approaches at the two ends. Where there is one, the dock's heading wins over the plan's.
+fn docks(path: &Path, headings: &mut Headings) -> [Option<Approach>; 2] {
+    let out = Approach::new(path, 0..=path.goal()).filter(|_| path.request.first_index == 0);
+    let first = out.as_ref().map_or(0, |out| out.handover);
+    // A plan that never gets out of the dock is driven as it is.
+    let is_stay = first == path.goal() && Approach::new(path, [first].into_iter()).is_some();
+    let docks = if is_stay { [None, None] } else { [out, Approach::new(path, (first..=path.goal()).rev())] };
+    let [start, goal] = docks.each_ref().map(|dock| dock.as_ref()?.heading);
+    headings.leaves_along_start |= start.is_some();
+    (headings.start, headings.goal) = (start.or(headings.start), goal.or(headings.goal));
+    docks
+}
+
+fn merged(some: &[usize], others: &[usize]) -> Vec<usize> {
+    let mut poses = [some, others].concat();
     poses.sort_unstable();
     poses.dedup();
     poses
-}
-
-fn check_headings(request: &Request) -> Result<(), Error> {
-    let (options, headings, poses) = (request.options, request.headings, request.plan.len());
-    let readers = [
-        ("reversing", options.reversing, 0..poses),
-        ("keep_start_heading", options.keep_start_heading, 0..1),
-        ("keep_goal_heading", options.keep_goal_heading, poses - 1..poses),
-    ];
-    if !headings.is_empty() && headings.len() != poses {
-        return Err(invalid(format!("the plan has {poses} poses, but {} headings", headings.len())));
-    }
-    for (name, _, mut read) in readers.into_iter().filter(|reader| reader.1) {
-        if headings.is_empty() {
-            return Err(invalid(format!("{name} needs the plan's headings, and it has none. Give each pose a yaw")));
-        }
-        if let Some(pose) = read.find(|&pose| !headings[pose].is_finite()) {
-            return Err(invalid(format!("{name} needs the heading of pose {pose}, which has none")).at_index(pose));
-        }
-    }
-    Ok(())
-}
-
-pub fn check_count(poses: usize) -> Result<(), Error> {
-    match poses {
-        0 => Err(Error::new(Status::EmptyPlan, "the plan is empty: there is no pose at index 0")),
-        1..=limits::POSES => Ok(()),
-        _ => Err(invalid(format!("the plan is over the limit of {} poses. Send it in parts", limits::POSES))),
-    }
-}
-
-/// A position as messages show it: to the millimetre, unless it is absurdly large.
-pub fn show((x, y): (f64, f64)) -> String {
-    let number = |value: f64| {
-        if value.abs() < 1e9 { format!("{}", (value * 1e3).round() / 1e3 + 0.0) } else { format!("{value:e}") }
-    };
-    format!("(x {}, y {})", number(x), number(y))
-}
-
-fn too_long(length: f64) -> Error {
-    invalid(format!("the plan is {length:.0} cells long, over the limit of {}. Send it in parts", limits::PLAN_CELLS))
-}
-
-fn misplaced(grid: &Grid, pose: usize, position: (f64, f64)) -> Error {
-    let at = show(position);
-    if !DVec2::from(position).is_finite() {
-        return invalid(format!("pose {pose} at {at} is not finite. Check the planner")).at_index(pose);
-    }
-    let [near, far] = [DVec2::ZERO, grid.size().as_dvec2()].map(|corner| show(grid.placement().to_world(corner)));
-    let message = format!(
-        "pose {pose} at {at} is off the map, whose corners are {near} and {far}. Check the plan's frame and units"
-    );
-    Error::new(Status::OffMap, message).at_index(pose).at_place(position)
-}
-
-fn invalid(message: String) -> Error {
-    Error::new(Status::InvalidPlan, message)
 }

@@ -2,10 +2,10 @@
 
 use glam::IVec2;
 
-use super::Thinned;
+use super::Route;
 use crate::geometry::{SLACK, swapped_if};
 use crate::map::{CellLine, Index};
-use crate::request::Plan;
+use crate::request::{Clearance, Plan};
 
 pub struct Brushes {
     /// Every occupied cell that a leg may clip, after the number of that leg.
@@ -15,10 +15,10 @@ pub struct Brushes {
 }
 
 impl Brushes {
-    pub fn new(route: &Thinned, plan: &Plan) -> Self {
+    pub fn new(route: &Route, plan: &Plan) -> Self {
         let (mut found, is_moved) =
-            (Self { occupied: Vec::with_capacity(2 * route.legs.len()), squeeze: None }, plan.is_moved());
-        let keeps_clear = plan.in_cells(plan.options.clearance) > 4.0 * SLACK;
+            (Self { occupied: Vec::with_capacity(2 * route.legs.len()), squeeze: None }, !plan.rules.keeps_poses);
+        let keeps_clear = plan.rules.clearance.distance() > 4.0 * SLACK;
         let may_clip = |leg: &usize| !keeps_clear || route.tight_legs.binary_search(leg).is_ok();
         let place = |waypoint: usize| {
             if !is_moved {
@@ -32,7 +32,7 @@ impl Brushes {
             let [first, second] = ends.map(|(point, cell)| (point - cell.as_dvec2() - 0.5).abs().element_sum());
             let (line, margin) = (CellLine::new(ends[0].1, ends[1].1), first.max(second).min(1.1) + 3.0 * SLACK);
             let looks_for_squeeze = found.squeeze.is_none()
-                && plan.options.clearance == 0.0
+                && plan.rules.clearance == Clearance::CellLine
                 && !is_moved
                 && route.kept[leg + 1] > route.kept[leg] + 1;
             line.brushes(&plan.index, margin, |step, cell| {

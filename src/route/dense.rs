@@ -2,27 +2,26 @@
 
 use glam::DVec2;
 
-use super::Thinned;
+use super::{PlanarPose, Route};
 use crate::error::{Error, Status};
 use crate::limits;
 
 /// Some controllers take a path with fewer poses than this for "goal reached".
 const FEWEST_POSES: usize = 3;
 
-impl Thinned {
-    /// The route resampled at `dense_spacing` or less, as `(x, y, yaw)`: three poses or more, waypoints included.
+impl Route {
+    /// The route resampled at `dense_spacing` or less: three poses or more, waypoints included.
     ///
     /// No pose is in an occupied cell unless it is the plan's own. Where a leg clips one, the spacing can be wider.
     #[must_use]
-    pub fn dense_poses(&self) -> Vec<(f64, f64, f64)> {
+    pub fn dense_poses(&self) -> Vec<PlanarPose> {
         self.dense_places().into_iter().map(|(leg, fraction)| self.pose_at(leg, fraction)).collect()
     }
 
-    /// The positions of [`dense_poses`](Self::dense_poses). The route holds all that it needs, so `plan` is not read.
+    /// The positions of [`dense_poses`](Self::dense_poses).
     #[must_use]
-    pub fn dense(&self, plan: &[(f64, f64)]) -> Vec<(f64, f64)> {
-        let _ = plan;
-        self.dense_poses().into_iter().map(|(x, y, _)| (x, y)).collect()
+    pub fn dense(&self) -> Vec<(f64, f64)> {
+        self.dense_poses().into_iter().map(PlanarPose::position).collect()
     }
 
     /// Each dense pose as the waypoint before it, and the fraction of the way to the next.
@@ -48,7 +47,7 @@ impl Thinned {
         places
     }
 
-    pub(crate) fn pose_at(&self, waypoint: usize, fraction: f64) -> (f64, f64, f64) {
+    pub(crate) fn pose_at(&self, waypoint: usize, fraction: f64) -> PlanarPose {
         match self.legs.get(waypoint) {
             None => self.goal,
             Some(leg) if fraction == 0.0 => leg.start,
@@ -56,7 +55,7 @@ impl Thinned {
             Some(leg) => {
                 let start = DVec2::from(leg.position());
                 let position = start + (DVec2::from(self.waypoint(waypoint + 1)) - start) * fraction;
-                (position.x, position.y, leg.start.2)
+                PlanarPose::new(position.into(), leg.start.yaw)
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Progress, Thinned};
+use super::{Progress, Route};
 use crate::geometry::{SLACK, Segment, floor};
 
 /// Cells between the tries for the ends of a gap.
@@ -16,7 +16,7 @@ pub struct Gap {
     pub to: f64,
 }
 
-impl Thinned {
+impl Route {
     /// In order along the route.
     pub(super) fn gaps(&self) -> Vec<Gap> {
         let mut gaps = Vec::new();
@@ -63,6 +63,6 @@ impl Thinned {
             let later = &known[known.partition_point(|old| (old.leg, old.to) <= (gap.leg, gap.from))..];
             later.first().is_some_and(|old| old.leg == gap.leg && old.from < gap.to)
         };
-        !self.gaps().iter().filter(|gap| (gap.leg, gap.to) > (progress.leg, progress.fraction)).all(is_known)
+        !self.gaps().iter().filter(|gap| (gap.leg, gap.to) > progress.on_leg(self)).all(is_known)
     }
 }

@@ -1,13 +1,15 @@
 //! Lays a route out in the map's frame: as its pieces, and as the legs between its waypoints.
 
+use std::f64::consts::{FRAC_PI_2, PI};
+
 use glam::DVec2;
 
-use super::{CHORD_ERROR, Piece};
-use crate::geometry::{Curve, Stroke, angle_of, sign};
+use super::{CHORD_ERROR, Piece, PlanarPose};
+use crate::geometry::{Curve, PieceKind, Stroke, angle_of, sign};
 use crate::request::Plan;
 
 pub struct Layout<'a> {
-    pub plan: &'a Plan<'a>,
+    plan: &'a Plan<'a>,
     pub pieces: Vec<Piece>,
     pub legs: Vec<Piece>,
     /// In cells.
@@ -18,40 +20,13 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn of(plan: &'a Plan, strokes: &[Stroke]) -> Self {
-        let mut layout = Self::with_room(plan, strokes.len(), strokes.len());
-        for stroke in strokes {
-            layout.add(stroke);
-        }
+        let (pieces, legs) = (Vec::with_capacity(strokes.len()), Vec::with_capacity(strokes.len()));
+        let mut layout = Self { plan, pieces, legs, length: 0.0, known: (DVec2::ZERO, 0.0) };
+        strokes.iter().for_each(|stroke| layout.add(stroke));
         if layout.legs.is_empty() && plan.goal() > 0 {
-            layout.add(&Stroke {
-                curve: Curve::line(plan.points[0], plan.points[0]),
-                is_backwards: false,
-                plan_index: 0,
-            });
+            layout.add(&Stroke::new(Curve::line(plan.points[0], plan.points[0]), PieceKind::Transit, [0.0; 2]));
         }
         layout
-    }
-
-    /// The route through some of the plan's poses.
-    pub fn through(plan: &'a Plan, kept: &[usize]) -> Self {
-        let mut layout = Self::with_room(plan, 2 * kept.len() - 1, kept.len() - 1);
-        visit_strokes(
-            plan,
-            kept,
-            #[inline(always)]
-            |stroke| layout.add(&stroke),
-        );
-        layout
-    }
-
-    fn with_room(plan: &'a Plan, pieces: usize, legs: usize) -> Self {
-        Self {
-            plan,
-            pieces: Vec::with_capacity(pieces),
-            legs: Vec::with_capacity(legs),
-            length: 0.0,
-            known: (DVec2::ZERO, 0.0),
-        }
     }
 
     #[inline(always)]
@@ -64,49 +39,38 @@ impl<'a> Layout<'a> {
         if curve.turn == 0.0 {
             self.legs.push(piece);
         } else if curve.length > 0.0 {
-            self.add_chords(*stroke);
+            self.add_parts(stroke, curve.parts_within(CHORD_ERROR));
+        } else if curve.turn.abs() > PI + 1e-6 {
+            // A robot that follows poses would take the shorter way round.
+            self.add_parts(stroke, (curve.turn.abs() / FRAC_PI_2).ceil() as usize);
         }
     }
 
-    fn add_chords(&mut self, stroke: Stroke) {
-        for curve in stroke.curve.split(stroke.curve.parts_within(CHORD_ERROR)) {
-            let leg = self.piece(&Stroke { curve, ..stroke });
+    fn add_parts(&mut self, stroke: &Stroke, parts: usize) {
+        for (part, curve) in stroke.curve.split(parts).enumerate() {
+            let places = || [part, part + 1].map(|end| stroke.place_at(end as f64 / parts as f64));
+            let leg = self.piece(&Stroke {
+                curve,
+                stretch: if stroke.follows_plan() { places() } else { stroke.stretch },
+                ..*stroke
+            });
             self.legs.push(leg);
         }
     }
 
     #[inline(always)]
-    fn piece(&mut self, &Stroke { ref curve, is_backwards, plan_index }: &Stroke) -> Piece {
+    fn piece(&mut self, &Stroke { ref curve, is_backwards, kind, plan_index, stretch }: &Stroke) -> Piece {
         let (plan, point, heading) = (self.plan, curve.start.point, curve.start.heading * sign(is_backwards));
         let placement = plan.grid.placement();
         // A pose of the plan is given back to the last digit.
         let is_on_pose = point.distance_squared(plan.points[plan_index]) < 1e-12;
-        let (x, y) = if is_on_pose { plan.request.plan[plan_index] } else { placement.to_world(point) };
+        let position = if is_on_pose { plan.request.plan[plan_index] } else { placement.to_world(point) };
         if self.known.0 != heading {
             self.known = (heading, angle_of(placement.heading.rotate(heading) + 0.0));
         }
         let length = curve.length * placement.resolution * sign(is_backwards) + 0.0;
-        Piece { start: (x, y, self.known.1), length, turn: curve.turn, plan_index }
-    }
-}
-
-/// Lines between the poses kept, and a turn on the spot at each corner. A repeated pose gives an empty stroke.
-#[inline(always)]
-pub fn visit_strokes(plan: &Plan, kept: &[usize], mut visit: impl FnMut(Stroke)) {
-    let mut facing = plan.options.keep_start_heading.then(|| plan.heading(0)).flatten();
-    for (number, &pose) in kept.iter().enumerate() {
-        let (point, is_backwards) = (plan.points[pose], plan.pins.is_backwards(pose));
-        let line = kept.get(number + 1).map(|&next| Curve::line(point, plan.points[next]));
-        let wanted = match &line {
-            Some(line) => (line.length > 0.0).then(|| line.start.heading * sign(is_backwards)),
-            None => plan.options.keep_goal_heading.then(|| plan.heading(pose)).flatten(),
-        };
-        if let Some(turn) = facing.zip(wanted).and_then(|(from, to)| Stroke::turn(point, from, to, pose)) {
-            visit(turn);
-        }
-        if let Some(curve) = line {
-            visit(Stroke { curve, is_backwards, plan_index: pose });
-        }
-        facing = wanted.or(facing);
+        let is_link = kind == PieceKind::Stripe && plan.spans.is_link(stretch.map(|place| place as usize));
+        let kind = if is_link { PieceKind::Turn } else { kind };
+        Piece { start: PlanarPose::new(position, self.known.1), length, turn: curve.turn, plan_index, kind, stretch }
     }
 }

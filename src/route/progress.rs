@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Thinned;
+use super::Route;
 use crate::geometry::Stroke;
 
 /// Metres between the places on the route that are compared with the robot's position.
@@ -16,22 +16,22 @@ const DETOUR: f64 = 0.3;
 /// A robot that is farther than this many metres from the route is not on it.
 const OFF_ROUTE: f64 = 1.0;
 
-/// A place on a route. It never goes back.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
-    pub leg: usize,
-    pub fraction: f64,
-    /// Metres from the start.
-    driven: f64,
-}
+/// Metres from the start of a route. They mean the same on any map, and never go back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Progress(pub f64);
 
 impl Progress {
-    pub fn advance(&mut self, route: &Thinned, robot: DVec2) {
-        let distance = |place: &Self| place.position(route).distance(robot);
-        let reach = distance(self) + DETOUR;
-        let (mut best, mut least, mut has_passed) = (*self, distance(self), false);
-        for place in std::iter::successors(self.next(route, robot), |place| place.next(route, robot)) {
-            match distance(&place) {
+    pub fn advance(&mut self, route: &Route, robot: DVec2) {
+        let distance = |place: Self| place.position(route).distance(robot);
+        let reach = distance(*self) + DETOUR;
+        // Strides are longer where the robot is far away, since nothing there can be mistaken for its place.
+        let next = |&place: &Self| {
+            let stride = STRIDE.max((distance(place) - OFF_ROUTE) / 2.0);
+            route.leg_ends().get(place.on_leg(route).0).map(|&end| Self(end.min(place.0 + stride)))
+        };
+        let (mut best, mut least, mut has_passed) = (*self, distance(*self), false);
+        for place in std::iter::successors(next(self), next) {
+            match distance(place) {
                 far if far > reach || far.is_nan() => break,
                 near if near < least - if has_passed { CLEARLY_NEARER } else { 0.0 } => {
                     (best, least, has_passed) = (place, near, false);
@@ -44,43 +44,43 @@ impl Progress {
         }
     }
 
-    pub fn position(&self, route: &Thinned) -> DVec2 {
-        let (x, y, _) = route.pose_at(self.leg, self.fraction);
-        DVec2::new(x, y)
+    /// The leg, and the fraction of it. At the end of the route it is the leg after the last.
+    pub fn on_leg(self, route: &Route) -> (usize, f64) {
+        let leg = route.leg_ends().partition_point(|&end| end <= self.0);
+        let left = |leg: usize| (route.leg_ends()[leg] - self.0) / route.legs[leg].length.abs();
+        (leg, if leg < route.legs.len() { (1.0 - left(leg)).max(0.0) } else { 0.0 })
     }
 
-    pub fn distance_left(&self, route: &Thinned) -> f64 {
-        (route.length - self.driven).max(0.0)
+    pub fn position(self, route: &Route) -> DVec2 {
+        let (leg, fraction) = self.on_leg(route);
+        route.pose_at(leg, fraction).position().into()
     }
 
-    /// What is left of a route's strokes, which are its pieces on a map.
-    pub fn rest_of(&self, route: &Thinned, strokes: &[Stroke]) -> Vec<Stroke> {
-        let mut driven = self.driven;
-        let rest = route.pieces.iter().zip(strokes).filter_map(|(piece, &stroke)| {
-            let (done, length) = (driven, piece.length.abs());
+    pub fn distance_left(self, route: &Route) -> f64 {
+        (route.length - self.0).max(0.0)
+    }
+
+    /// What is left of a route's strokes, on a map of this resolution.
+    pub fn rest_of(self, strokes: &[Stroke], resolution: f64) -> Vec<Stroke> {
+        let mut driven = self.0;
+        let rest = strokes.iter().filter_map(|&stroke| {
+            let (done, length) = (driven, stroke.curve.length * resolution);
             driven -= length;
-            // A turn on the spot may not have been made yet, while the robot is still near it.
-            let is_ahead = done <= 0.0 || done < if length == 0.0 { CLEARLY_NEARER } else { length };
-            is_ahead.then(|| {
-                if done > 0.0 && length > 0.0 {
-                    Stroke { curve: stroke.curve.part(done / length, 1.0), ..stroke }
-                } else {
-                    stroke
-                }
-            })
+            match (done, length) {
+                (..=0.0, _) => Some(stroke),
+                // A turn on the spot may not have been made yet, while the robot is still near it.
+                (_, 0.0) => (done < CLEARLY_NEARER).then_some(stroke),
+                _ => (done < length).then(|| Stroke { curve: stroke.curve.part(done / length, 1.0), ..stroke }),
+            }
         });
         rest.collect()
     }
+}
 
-    /// Strides are longer where the robot is far away, since nothing there can be mistaken for its place.
-    fn next(&self, route: &Thinned, robot: DVec2) -> Option<Self> {
-        let length = route.legs().get(self.leg)?.length.abs();
-        let stride = STRIDE.max((self.position(route).distance(robot) - OFF_ROUTE) / 2.0);
-        let left = length * (1.0 - self.fraction);
-        Some(if left > stride {
-            Self { fraction: self.fraction + stride / length, driven: self.driven + stride, ..*self }
-        } else {
-            Self { leg: self.leg + 1, fraction: 0.0, driven: self.driven + left }
-        })
+impl Route {
+    /// Metres from the start to the end of each leg.
+    pub(crate) fn leg_ends(&self) -> &[f64] {
+        let add = |total: &mut f64, length: f64| Some(*total += length).map(|()| *total);
+        self.leg_ends.get_or_init(|| self.legs.iter().map(|leg| leg.length.abs()).scan(0.0, add).collect())
     }
 }

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Piece, Thinned};
+use super::{Piece, Route, Skipped};
 use crate::error::{Error, Status};
 use crate::map::Grid;
-use crate::request::Options;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
@@ -25,24 +24,25 @@ pub struct Report {
     pub sharp_turns: usize,
     pub least_clearance: f64,
     pub turning: f64,
-    /// Whether the options ask for more than a thinned plan. Scripts read the summary of one that is only thinned.
+    pub uncut_area: f64,
+    pub skipped: Vec<Skipped>,
+    /// `None` unless the route is timed.
+    pub duration: Option<f64>,
+    pub warnings: Vec<String>,
     #[serde(skip)]
-    is_shaped: bool,
+    pub is_moved: bool,
+    /// What the summary says of a mowing route's grass.
+    #[serde(skip)]
+    grass_left: Option<String>,
 }
 
 impl Report {
     /// `grid` is the map on which to measure the least clearance.
-    pub fn new(
-        input_poses: usize,
-        outcome: Result<&Thinned, &Error>,
-        options: &Options,
-        grid: Option<&Grid>,
-        took: Duration,
-    ) -> Self {
+    pub fn new(input_poses: usize, outcome: Result<&Route, &Error>, grid: Option<&Grid>, took: Duration) -> Self {
         let route = outcome.ok();
         Self {
             status: outcome.map_or_else(Error::status, |route| route.status),
-            message: outcome.map_or_else(Error::to_string, Thinned::warning),
+            message: outcome.map_or_else(Error::to_string, Route::message),
             fault_index: outcome.err().and_then(Error::index).map_or(-1, |index| index as i32),
             input_poses,
             kept: route.map_or(vec![], |route| route.kept.clone()),
@@ -55,28 +55,29 @@ impl Report {
             sharp_turns: route.map_or(0, |route| route.sharp_turns),
             least_clearance: route.zip(grid).map_or(0.0, |(route, grid)| route.least_clearance(grid)),
             turning: route.map_or(0.0, |route| route.turning),
-            is_shaped: options.is_moved()
-                || options.reversing
-                || options.keep_start_heading
-                || options.keep_goal_heading
-                || route.is_some_and(|route| !route.pinned().is_empty()),
+            uncut_area: route.map_or(0.0, |route| route.uncut_area),
+            skipped: route.map_or(vec![], |route| route.skipped.clone()),
+            duration: route.and_then(Route::duration),
+            warnings: route.iter().flat_map(|route| &route.warnings).map(ToString::to_string).collect(),
+            is_moved: route.is_some_and(Route::is_moved),
+            grass_left: route.and_then(Route::grass_left),
         }
     }
 
     /// One line for a person: the figures, or why there are none.
     pub fn summary(&self) -> String {
         let Self { input_poses, input_length, length, tight_legs, sharp_turns, least_clearance, .. } = self;
-        let lengths = format!("{input_length:.2} m to {length:.2} m, {tight_legs} tight");
-        match self.kept.len() {
-            0 => self.message.clone(),
-            kept if !self.is_shaped => format!("kept {kept} of {input_poses} poses, {lengths}"),
-            _ => format!(
-                "{} from {}, {lengths}, {}, least clearance {least_clearance:.2} m",
-                count(self.pieces.len(), "piece"),
-                count(*input_poses, "pose"),
-                count(*sharp_turns, "sharp turn")
-            ),
+        if self.kept.is_empty() {
+            return self.message.clone();
         }
+        let figures = format!(
+            "{} from {}, {input_length:.2} m to {length:.2} m, {tight_legs} tight, {}, least clearance {least_clearance:.2} m",
+            count(self.pieces.len(), "piece"),
+            count(*input_poses, "pose"),
+            count(*sharp_turns, "sharp turn")
+        );
+        let more = self.grass_left.clone().into_iter().chain(self.duration.map(|seconds| format!("{seconds:.1} s")));
+        more.fold(figures, |line, more| format!("{line}, {more}"))
     }
 }
 

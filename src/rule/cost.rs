@@ -1,24 +1,37 @@
-//! The cost test: no cell of a shortcut is much costlier than a pose near it, and nor is the shortcut on average.
+//! No cell of a route is much costlier than a pose near it, and nor is a transit on average.
+
+use std::cell::OnceCell;
+use std::ops::ControlFlow::{Break, Continue};
 
 use glam::IVec2;
 
-use super::Objection;
 use super::pose_costs::PoseCosts;
-use crate::geometry::Block;
+use super::{Clue, Rule, Run, Shortcut, Verdict, Violation};
+use crate::geometry::{Block, Curve, PieceKind, Stroke};
 use crate::map::{CellLine, cost_of};
-use crate::request::Plan;
+use crate::request::{Clearance, Plan};
 
 /// A costly pose excuses the cells within this many rows and columns of its own.
 pub const NEAR: i32 = 40;
 
 pub struct Costs<'a> {
     plan: &'a Plan<'a>,
-    poses: PoseCosts,
+    /// Whether any cell could fail the test.
+    pub matter: bool,
     pub tolerance: i32,
+    poses: OnceCell<PoseCosts>,
+    /// The same for the plan's samples, since a mowing plan may have poses only at its corners.
+    samples: OnceCell<PoseCosts>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Average {
+    Judged,
+    Ignored,
 }
 
 /// The cells of one shortcut, added up against its stretch.
-pub struct Bill<'a> {
+struct Bill<'a> {
     costs: &'a Costs<'a>,
     from: usize,
     to: usize,
@@ -31,7 +44,7 @@ pub struct Bill<'a> {
 impl Bill<'_> {
     /// Adds a cell of the map, and returns whether it is cheap enough.
     #[inline(always)]
-    pub fn add(&mut self, cell: IVec2) -> bool {
+    fn add(&mut self, cell: IVec2) -> bool {
         self.add_cost(cell, cost_of(self.costs.plan.grid.at(cell)))
     }
 
@@ -49,25 +62,57 @@ impl Bill<'_> {
         cost <= self.excuse.1
     }
 
-    pub fn is_fair_on_average(&self) -> bool {
+    fn is_fair_on_average(&self) -> bool {
         let (costs, poses) = (self.costs, (self.to - self.from + 1) as i64);
-        let allowance = i64::from(costs.poses.total(self.from, self.to)) + i64::from(costs.tolerance) * poses;
+        let allowance = i64::from(costs.poses().total(self.from, self.to)) + i64::from(costs.tolerance) * poses;
         self.total * poses <= allowance * self.cells
     }
 
     /// Whether it would be fair on average against any stretch at all.
-    pub fn is_cheap(&self) -> bool {
+    fn is_cheap(&self) -> bool {
         self.total <= i64::from(self.costs.tolerance) * self.cells
     }
 }
 
-impl<'a> Costs<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
-        Self { plan, poses: PoseCosts::new(plan), tolerance: plan.options.cost_tolerance.into() }
+impl<'a> Rule<'a> for Costs<'a> {
+    fn new(plan: &'a Plan<'a>) -> Self {
+        // Unless the cell line decides, a route may hold blocked cells, and their values are costs too.
+        let is_bare = plan.rules.clearance == Clearance::CellLine && plan.rules.keeps_poses;
+        let matter = plan.rules.cost_tolerance.is_some() && (plan.index.has_costs || !is_bare);
+        let tolerance = plan.rules.cost_tolerance.unwrap_or(100);
+        Self { plan, matter, tolerance, poses: OnceCell::new(), samples: OnceCell::new() }
     }
 
+    #[inline(always)]
+    fn shortcut(&self, leg: &Shortcut) -> Verdict {
+        if !self.matter {
+            return Ok(());
+        } else if leg.driven == 0.0 {
+            return self.judge_line(leg.from, leg.to, leg.line);
+        }
+        let mut bill = self.bill(leg.from, leg.to);
+        let costly = leg.steps_left().map(|step| leg.line.cell(step)).find(|&cell| !bill.add(cell));
+        costly.map_or(Ok(()), |cell| Err(Violation::TooCostly.at_cell(cell)))
+    }
+
+    fn moved(&self, run: &Run) -> Verdict {
+        if !self.matter {
+            return Ok(());
+        }
+        let is_mowing = |stroke: &&Stroke| stroke.stretch.iter().any(|&at| self.plan.mows_at(at as usize));
+        let judged =
+            run.strokes.iter().filter(|stroke| stroke.kind != PieceKind::Dock && !self.plan.is_own_step(stroke));
+        let in_transit = judged.clone().filter(|stroke| stroke.kind == PieceKind::Transit || !is_mowing(stroke));
+        let average = if run.is_partial { Average::Ignored } else { Average::Judged };
+        self.judge_curves(in_transit.map(|stroke| &stroke.curve), run.from, run.to, average)?;
+        let mut mowing = judged.filter(|stroke| stroke.kind != PieceKind::Transit && is_mowing(stroke));
+        mowing.try_for_each(|stroke| self.judge_mowing(&stroke.curve))
+    }
+}
+
+impl Costs<'_> {
     #[inline(never)]
-    pub fn judge(&self, from: usize, to: usize, line: CellLine) -> Result<(), Objection> {
+    pub fn judge_line(&self, from: usize, to: usize, line: CellLine) -> Verdict {
         let (index, mut bill) = (&self.plan.index, self.bill(from, to));
         if !index.has_costs && line.first_blocked(index).is_none() {
             return Ok(());
@@ -77,31 +122,76 @@ impl<'a> Costs<'a> {
             for step in steps {
                 let value = values[offset(step)];
                 if value > 0 && !bill.add_cost(line.cell(step), value.into()) {
-                    return Err(Objection::TooCostly(step));
+                    return Err(Violation::TooCostly.at_cell(line.cell(step)).with(Clue::Step(step)));
                 }
             }
         }
         // The cells that were passed over cost nothing.
         bill.cells = i64::from(line.steps) + 1;
-        if bill.is_fair_on_average() { Ok(()) } else { Err(Objection::TooCostlyOnAverage) }
+        if bill.is_fair_on_average() { Ok(()) } else { Err(Violation::TooCostlyOnAverage.at(self.plan.points[from])) }
     }
 
-    pub fn bill(&self, from: usize, to: usize) -> Bill<'_> {
+    /// The test of the cells that some curves enter, against the poses `from..=to`.
+    ///
+    /// If those are one pose, the next curve will share their `plan_index`, and the stretch is not known yet. Their
+    /// mean must then be low enough for any stretch.
+    pub fn judge_curves<'c>(
+        &self,
+        curves: impl Iterator<Item = &'c Curve>,
+        from: usize,
+        to: usize,
+        average: Average,
+    ) -> Verdict {
+        let mut curves = curves.filter(|curve| self.matter && curve.length > 0.0).peekable();
+        let Some(&&Curve { start, .. }) = curves.peek() else { return Ok(()) };
+        let mut bill = self.bill(from, to);
+        let mut add = |cell| if self.plan.grid.contains(cell) && bill.add(cell) { Continue(()) } else { Break(cell) };
+        let first = add(Curve::new(start, 0.0, 0.0).first_cell()).break_value();
+        if let Some(cell) = first.or_else(|| curves.try_for_each(|curve| curve.enter_cells(&mut add)).break_value()) {
+            return Err(Violation::TooCostly.at_cell(cell));
+        }
+        let is_fair =
+            average == Average::Ignored || if from == to { bill.is_cheap() } else { bill.is_fair_on_average() };
+        if is_fair { Ok(()) } else { Err(Violation::TooCostlyOnAverage.at(start.point)) }
+    }
+
+    /// While mowing, any pass of the plan excuses the cells near it.
+    fn judge_mowing(&self, curve: &Curve) -> Verdict {
+        let (grid, points) = (self.plan.grid, &self.plan.samples().points);
+        if !self.plan.index.has_costs {
+            return Ok(());
+        }
+        let samples = self.samples.get_or_init(|| {
+            let cells: Vec<_> = points.iter().map(|&point| grid.cell_holding(point).unwrap_or_default()).collect();
+            PoseCosts::new(grid, &cells, &grid.marked(&cells))
+        });
+        let excused =
+            |cell| samples.costliest_in(0, points.len() - 1, Block::cell(cell).grown(NEAR)).map_or(0, |pose| pose.1);
+        let excess = |cell| if grid.contains(cell) { cost_of(grid.at(cell)) - self.tolerance } else { 0 };
+        let judge = |cell| if excess(cell) <= 0 || excess(cell) <= excused(cell) { Continue(()) } else { Break(cell) };
+        curve.enter_cells(judge).break_value().map_or(Ok(()), |cell| Err(Violation::TooCostly.at_cell(cell)))
+    }
+
+    fn poses(&self) -> &PoseCosts {
+        self.poses.get_or_init(|| PoseCosts::new(self.plan.grid, &self.plan.cells, &self.plan.marked))
+    }
+
+    fn bill(&self, from: usize, to: usize) -> Bill<'_> {
         Bill { costs: self, from, to, excuse: (IVec2::ZERO, 0), cells: 0, total: 0 }
     }
 
     pub fn at(&self, pose: usize) -> i32 {
-        self.poses.total(pose, pose)
+        self.poses().total(pose, pose)
     }
 
     /// The highest cost that any pose of a stretch excuses. It can only fall as `to` does.
     pub fn ceiling(&self, from: usize, to: usize) -> i32 {
-        self.poses.highest(from, to) + self.tolerance
+        self.poses().highest(from, to) + self.tolerance
     }
 
     /// The cell of the stretch's costliest pose in a block, and the highest cost that it excuses.
     pub fn costliest_in(&self, from: usize, to: usize, block: Block) -> (IVec2, i32) {
-        let (cell, cost) = self.poses.costliest_in(from, to, block).unwrap_or((block.min, 0));
+        let (cell, cost) = self.poses().costliest_in(from, to, block).unwrap_or((block.min, 0));
         (cell, cost + self.tolerance)
     }
 }

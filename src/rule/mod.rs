@@ -1,93 +1,195 @@
-//! What is allowed, stated plainly. Nothing here remembers an earlier question.
+//! What is allowed, stated plainly. The searches, the final proof and the node's recheck all ask the one [`Checker`].
 //!
-//! A plan's own steps must pass [`check_steps`]. A shortcut between its poses must pass the three tests of [`Rule`].
-//! A route that leaves the poses must keep the promises in [`moved`].
+//! To add a rule, write a file with a [`Rule`] in it, and add it to the list below.
 
+mod berth;
+mod body;
+mod continuity;
 mod cost;
-pub mod moved;
+mod leaving;
+mod margin;
 mod pose_costs;
+mod refusal;
 mod shape;
 mod sight;
 mod steps;
+mod sweep;
+mod turning;
+mod unknown;
+mod violation;
 
-pub use cost::{Costs, NEAR};
-pub use sight::{Clearance, clear_cell_line};
-pub use steps::{check_steps, check_steps_but_dips, dips_of};
+pub use berth::Berth;
+pub use body::Body;
+pub use continuity::End;
+pub use cost::{Average, Costs, NEAR};
+pub use margin::NEIGHBOURHOOD;
+pub use sight::Sight;
+pub use steps::check_steps;
+pub use sweep::sweep;
+pub use violation::{Clue, Fault, Violation};
 
-use glam::IVec2;
-
-use crate::geometry::{Segment, Trail};
+use crate::geometry::{Segment, Stroke};
 use crate::map::CellLine;
 use crate::request::{Budget, Plan};
-use shape::judge_shape;
 
-/// Why a shortcut is not allowed. The search uses the details to rule out others like it.
-pub enum Objection {
-    /// This step of its cell line is blocked.
-    Blocked(i32),
-    /// It comes nearer to a blocked cell than the distance given.
-    TooNear(IVec2, f64),
-    /// This step of its cell line costs too much.
-    TooCostly(i32),
-    TooCostlyOnAverage,
-    /// It grazes a blocked cell, far from its stretch.
-    Strays,
-    /// The second of these poses is too far from it, or falls back too far from the first.
-    OutOfShape([usize; 2]),
-    /// The budget ran out before the leg was proved clear.
-    Unproved,
+/// Declares the checker, with a field for each rule. They are asked in this order, so the quickest go first.
+macro_rules! checker {
+    ($($name:ident: $rule:ty,)*) => {
+        pub struct Checker<'a> {
+            pub plan: &'a Plan<'a>,
+            $(pub $name: $rule,)*
+        }
+
+        impl<'a> Checker<'a> {
+            pub fn new(plan: &'a Plan<'a>) -> Self {
+                Self { plan, $($name: Rule::new(plan),)* }
+            }
+
+            #[inline(always)]
+            pub fn shortcut(&self, leg: &Shortcut) -> Verdict {
+                $(self.$name.shortcut(leg)?;)*
+                Ok(())
+            }
+
+            pub fn moved(&self, run: &Run) -> Verdict {
+                $(self.$name.moved(run)?;)*
+                Ok(())
+            }
+
+            fn whole(&self, strokes: &[Stroke], start: End) -> Verdict {
+                $(self.$name.whole(strokes, start)?;)*
+                Ok(())
+            }
+        }
+    };
 }
 
-pub struct Rule<'a> {
-    pub plan: &'a Plan<'a>,
-    /// `None` at `clearance` 0.
-    pub clearance: Option<Clearance<'a>>,
-    /// `None` if no cell could fail the test.
-    pub costs: Option<Costs<'a>>,
+checker! {
+    continuity: continuity::Continuity<'a>,
+    turning: turning::Turning<'a>,
+    cell_line: sight::ClearCellLine<'a>,
+    costs: Costs<'a>,
+    sight: Sight<'a>,
+    margin: margin::Margin<'a>,
+    unknown: unknown::Unknown<'a>,
+    shape: shape::Shape<'a>,
+    body: Body<'a>,
 }
 
-impl<'a> Rule<'a> {
-    pub fn new(plan: &'a Plan, trail: &'a Trail<'a>, budget: &'a Budget) -> Self {
-        let has_clearance = plan.options.clearance > 0.0;
-        // With a clearance, an allowed leg's cell line may hold blocked cells, and their values are costs too.
-        let costs_matter = plan.options.cost_tolerance < 100 && (plan.index.has_costs || has_clearance);
-        let clearance = has_clearance.then(|| Clearance::new(plan, trail, budget));
-        Self { plan, clearance, costs: costs_matter.then(|| Costs::new(plan)) }
-    }
+pub type Verdict = Result<(), Fault>;
 
-    /// Whether a shortcut needs nothing but a clear cell line.
-    pub fn is_only_sight(&self) -> bool {
-        self.clearance.is_none() && self.costs.is_none() && self.plan.options.max_deviation == 0.0
-    }
+/// One promise. It answers only the questions that concern it, and remembers none of them.
+trait Rule<'a> {
+    fn new(plan: &'a Plan<'a>) -> Self;
 
-    /// The three tests of the shortcut between two poses: sight, cost and shape. The quickest go first.
+    /// A leg of a route that keeps the plan's poses.
     #[inline(always)]
-    pub fn judge(&self, from: usize, to: usize) -> Result<(), Objection> {
-        let line = CellLine::new(self.plan.cells[from], self.plan.cells[to]);
-        if self.clearance.is_none() {
-            clear_cell_line(&self.plan.index, line)?;
-        }
-        if let Some(costs) = &self.costs {
-            costs.judge(from, to, line)?;
-        }
-        if let Some(clearance) = &self.clearance {
-            clearance.judge(from, to, self.plan.segment(from, to))?;
-        }
-        judge_shape(self.plan, from, to)
+    fn shortcut(&self, _: &Shortcut) -> Verdict {
+        Ok(())
     }
 
-    /// Whether the rest of a leg is allowed, once the robot has driven this fraction of it.
-    pub fn allows_rest(&self, from: usize, to: usize, driven: f64) -> bool {
-        if to == from + 1 || driven == 0.0 {
-            return to == from + 1 || self.judge(from, to).is_ok();
+    /// A part of a route that leaves them.
+    fn moved(&self, _: &Run) -> Verdict {
+        Ok(())
+    }
+
+    /// What only a whole route can show.
+    fn whole(&self, _: &[Stroke], _start: End) -> Verdict {
+        Ok(())
+    }
+}
+
+/// The line between two poses of the plan, in place of the steps between them.
+pub struct Shortcut<'a> {
+    pub from: usize,
+    pub to: usize,
+    pub line: CellLine,
+    /// The share of it that the robot has already driven.
+    pub driven: f64,
+    /// A large clearance can make one leg a long job, so a search may give up on it.
+    pub budget: Option<&'a Budget<'a>>,
+}
+
+impl Shortcut<'_> {
+    #[inline(always)]
+    pub fn new(plan: &Plan, from: usize, to: usize) -> Self {
+        Self { from, to, line: CellLine::new(plan.cells[from], plan.cells[to]), driven: 0.0, budget: None }
+    }
+
+    /// What is left to drive.
+    fn rest(&self, plan: &Plan) -> Segment {
+        let whole = plan.segment(self.from, self.to);
+        if self.driven == 0.0 { whole } else { Segment { start: whole.start.lerp(whole.end, self.driven), ..whole } }
+    }
+
+    /// The steps of its cell line that are left to drive.
+    fn steps_left(&self) -> std::ops::RangeInclusive<i32> {
+        (self.driven * f64::from(self.line.steps)) as i32..=self.line.steps
+    }
+}
+
+/// Strokes that together stand for the poses `from..=to`.
+pub struct Run<'a> {
+    pub strokes: &'a [Stroke],
+    pub from: usize,
+    pub to: usize,
+    /// Whether the route has more for those poses, or had. What is true only on average cannot then be judged.
+    pub is_partial: bool,
+}
+
+impl<'a> Run<'a> {
+    /// Strokes that a search has, with none after them yet.
+    pub fn of(strokes: &'a [Stroke], is_partial: bool) -> Self {
+        let (from, to) = (strokes[0].plan_index, strokes[strokes.len() - 1].stretch[1]);
+        Self { strokes, from, to: (if is_partial { to.ceil() } else { to } as usize).max(from), is_partial }
+    }
+
+    /// Judges each stroke by itself.
+    fn each(&self, judge: impl Fn(&Stroke) -> Verdict) -> Verdict {
+        self.strokes
+            .iter()
+            .enumerate()
+            .try_for_each(|(number, stroke)| judge(stroke).map_err(|fault| fault.after(number)))
+    }
+}
+
+impl Checker<'_> {
+    /// Whether a finished route keeps every promise. It is never cut short.
+    pub fn prove(&self, strokes: &[Stroke]) -> Verdict {
+        self.whole(strokes, self.plan.ends()[0])?;
+        self.parts(strokes, false).try_for_each(|part| part.1)
+    }
+
+    /// The same for the rest of a route, from where the robot has got to.
+    pub fn prove_rest(&self, strokes: &[Stroke], start: End) -> Verdict {
+        self.whole(strokes, start)?;
+        self.parts(strokes, true).try_for_each(|part| part.1)
+    }
+
+    /// The verdict on each run of some strokes, after their numbers. If `is_under_way`, they are the rest of a route.
+    pub fn parts<'s>(
+        &'s self,
+        strokes: &'s [Stroke],
+        is_under_way: bool,
+    ) -> impl Iterator<Item = (std::ops::Range<usize>, Verdict)> + 's {
+        let mut done = 0;
+        strokes.chunk_by(|a, b| a.plan_index == b.plan_index).map(move |run| {
+            let first = done;
+            done += run.len();
+            let to = strokes.get(done).map_or(self.plan.goal(), |next| next.plan_index);
+            let run = Run { strokes: run, from: run[0].plan_index, to, is_partial: is_under_way && first == 0 };
+            let verdict = if self.plan.rules.keeps_poses { self.leg(&run) } else { self.moved(&run) };
+            (first..done, verdict.map_err(|fault| fault.after(first)))
+        })
+    }
+
+    /// A step is the planner's decision, and [`check_steps`] has judged it.
+    fn leg(&self, run: &Run) -> Verdict {
+        if run.to <= run.from + 1 {
+            return Ok(());
         }
-        let (line, leg) = (CellLine::new(self.plan.cells[from], self.plan.cells[to]), self.plan.segment(from, to));
-        let cells = || line.cells().skip((driven * f64::from(line.steps)) as usize);
-        let rest = Segment { start: leg.start.lerp(leg.end, driven), ..leg };
-        let is_in_sight = match &self.clearance {
-            None => cells().all(|cell| !self.plan.index.is_blocked(cell)),
-            Some(clearance) => clearance.judge(from, to, rest).is_ok(),
-        };
-        is_in_sight && self.costs.iter().map(|costs| costs.bill(from, to)).all(|mut bill| cells().all(|c| bill.add(c)))
+        let (whole, start) = (self.plan.segment(run.from, run.to), run.strokes[0].curve.start.point);
+        let driven = if run.is_partial { (whole.start.distance(start) / whole.length()).min(1.0) } else { 0.0 };
+        self.shortcut(&Shortcut { driven, ..Shortcut::new(self.plan, run.from, run.to) })
     }
 }

@@ -3,8 +3,7 @@
 use glam::IVec2;
 
 use crate::geometry::{Block, Trail};
-use crate::map::cost_of;
-use crate::request::Plan;
+use crate::map::{Grid, cost_of};
 
 struct Costly {
     cell: IVec2,
@@ -23,14 +22,14 @@ pub struct PoseCosts {
 }
 
 impl PoseCosts {
-    pub fn new(plan: &Plan) -> Self {
-        let mut costly: Vec<Costly> = Vec::with_capacity(plan.marked.len());
-        let (mut ranks, mut totals) =
-            (Vec::with_capacity(plan.cells.len() + 1), Vec::with_capacity(plan.marked.len() + 1));
+    /// `marked` are the poses whose cell's value is not 0.
+    pub fn new(grid: &Grid, cells: &[IVec2], marked: &[usize]) -> Self {
+        let mut costly: Vec<Costly> = Vec::with_capacity(marked.len());
+        let (mut ranks, mut totals) = (Vec::with_capacity(cells.len() + 1), Vec::with_capacity(marked.len() + 1));
         totals.push(0);
-        for &pose in &plan.marked {
-            let (cell, rank) = (plan.cells[pose], costly.len());
-            let (cost, mut highest_since) = (cost_of(plan.grid.at(cell)), rank);
+        for &pose in marked {
+            let (cell, rank) = (cells[pose], costly.len());
+            let (cost, mut highest_since) = (cost_of(grid.at(cell)), rank);
             while highest_since > 0 && costly[highest_since - 1].cost <= cost {
                 highest_since = costly[highest_since - 1].highest_since;
             }
@@ -38,8 +37,8 @@ impl PoseCosts {
             totals.push(totals[rank] + cost);
             costly.push(Costly { cell, cost, highest_since });
         }
-        ranks.resize(plan.cells.len() + 1, costly.len() as u32);
-        let trail = Trail::new(costly.iter().map(|pose| pose.cell).collect::<Vec<_>>(), plan.grid.size());
+        ranks.resize(cells.len() + 1, costly.len() as u32);
+        let trail = Trail::new(costly.iter().map(|pose| pose.cell).collect::<Vec<_>>(), grid.size());
         Self { costly, trail, ranks, totals }
     }
 

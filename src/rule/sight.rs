@@ -1,11 +1,10 @@
-//! The sight test: a shortcut keeps its distance from every blocked cell, unless the plan came as close.
+//! A shortcut keeps its distance from every blocked cell, unless the plan came as close.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Objection;
+use super::{Clue, Rule, Shortcut, Verdict, Violation};
 use crate::geometry::{Block, SLACK, Segment, Trail};
-use crate::map::{CellLine, Index};
-use crate::request::{Budget, Plan};
+use crate::request::{Budget, Clearance, Plan};
 
 /// A shortcut that touches a blocked cell stays within this many cells of its stretch. Otherwise it could
 /// cross a thin wall that the plan went round, hugging both sides.
@@ -14,39 +13,52 @@ const GRAZING_DEVIATION: f64 = 5.0;
 const STEPS_AT_ONCE: usize = 8;
 
 /// The test at `clearance` 0.
-#[inline(always)]
-pub fn clear_cell_line(index: &Index, line: CellLine) -> Result<(), Objection> {
-    line.first_blocked(index).map_or(Ok(()), |step| Err(Objection::Blocked(step)))
+pub struct ClearCellLine<'a>(&'a Plan<'a>);
+
+impl<'a> Rule<'a> for ClearCellLine<'a> {
+    fn new(plan: &'a Plan<'a>) -> Self {
+        Self(plan)
+    }
+
+    #[inline(always)]
+    fn shortcut(&self, leg @ Shortcut { line, .. }: &Shortcut) -> Verdict {
+        let blocked = match self.0.rules.clearance {
+            Clearance::CellLine if leg.driven == 0.0 => line.first_blocked(&self.0.index),
+            Clearance::CellLine => leg.steps_left().find(|&step| line.is_blocked(step, &self.0.index)),
+            _ => None,
+        };
+        blocked.map_or(Ok(()), |step| Err(Violation::Blocked.at_cell(line.cell(step)).with(Clue::Step(step))))
+    }
 }
 
 /// The test at a `clearance` above 0.
-pub struct Clearance<'a> {
+pub struct Sight<'a> {
     plan: &'a Plan<'a>,
-    trail: &'a Trail<'a>,
-    /// A large clearance can make one leg a long job.
-    budget: &'a Budget<'a>,
-    /// `clearance`, in cells.
+    /// The plan's cells.
+    pub trail: Trail<'a>,
+    /// `clearance`, in cells. At 0 this rule has nothing to say.
     pub wanted: f64,
     /// The most that a step moves along an axis, in cells.
     longest_step: i32,
 }
 
-impl<'a> Clearance<'a> {
-    pub fn new(plan: &'a Plan, trail: &'a Trail<'a>, budget: &'a Budget) -> Self {
+impl<'a> Rule<'a> for Sight<'a> {
+    fn new(plan: &'a Plan<'a>) -> Self {
         let steps = plan.rough_steps.iter().map(|&pose| (plan.cells[pose] - plan.cells[pose - 1]).abs().max_element());
-        Self {
-            plan,
-            trail,
-            budget,
-            wanted: plan.in_cells(plan.options.clearance),
-            longest_step: steps.fold(1, i32::max),
-        }
+        let trail = Trail::new(&plan.cells, plan.grid.size());
+        Self { plan, trail, wanted: plan.rules.clearance.distance(), longest_step: steps.fold(1, i32::max) }
     }
 
-    /// Judges a leg that replaces the stretch between two poses.
-    pub fn judge(&self, from: usize, to: usize, leg: Segment) -> Result<(), Objection> {
+    #[inline(always)]
+    fn shortcut(&self, leg: &Shortcut) -> Verdict {
+        if self.wanted > 0.0 { self.judge(leg) } else { Ok(()) }
+    }
+}
+
+impl Sight<'_> {
+    fn judge(&self, leg @ &Shortcut { from, to, .. }: &Shortcut) -> Verdict {
         let mut grazes = false;
-        let objection = self.plan.index.sweep(leg, (self.wanted - SLACK).max(SLACK), |cell, distance| {
+        let fault = self.plan.index.sweep(leg.rest(self.plan), (self.wanted - SLACK).max(SLACK), |cell, distance| {
             let touches = distance < SLACK;
             grazes |= touches;
             let demand = if touches && self.plan.is_occupied(cell) {
@@ -55,20 +67,17 @@ impl<'a> Clearance<'a> {
                 self.stretch_distance(from, to, Block::cell(cell), self.wanted, distance + SLACK) - SLACK - 1e-12
             };
             if distance < demand {
-                Break(Objection::TooNear(cell, demand))
-            } else if self.budget.is_spent() {
-                Break(Objection::Unproved)
+                Break(Violation::TooNear.at_cell(cell).with(Clue::Demand(cell, demand)))
+            } else if leg.budget.is_some_and(Budget::is_spent) {
+                Break(Violation::Unproved.at_cell(cell))
             } else {
                 Continue(())
             }
         });
         let (whole, stretch) = (self.plan.segment(from, to), &self.plan.points[from..=to]);
-        let is_far = |&point| whole.distance_squared_to(point) > (GRAZING_DEVIATION + SLACK).powi(2);
-        match objection {
-            Break(objection) => Err(objection),
-            Continue(()) if grazes && stretch.iter().any(is_far) => Err(Objection::Strays),
-            Continue(()) => Ok(()),
-        }
+        let is_far = |&&point: &&_| whole.distance_squared_to(point) > (GRAZING_DEVIATION + SLACK).powi(2);
+        let strays = || Some(Violation::Strays.at(*grazes.then(|| stretch.iter().find(is_far))??));
+        fault.break_value().or_else(strays).map_or(Ok(()), Err)
     }
 
     /// The distance from a stretch to a block, or `at_most` if that is less. The search stops at the first

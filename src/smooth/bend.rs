@@ -1,11 +1,11 @@
-//! Circles to turn on, and the lines that join them.
+//! Circles to turn on, and Dubins's tangents, which join them.
 
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use crate::geometry::{Curve, NO_TURN, Pose, turn_between};
-use crate::rule::moved::Mark;
+use crate::geometry::{Curve, NO_TURN, Pose, Tangent, turn_between};
+use crate::request::Mark;
 
 /// A circle that the route may follow for a while. With no radius it is a place to turn on the spot.
 #[derive(Clone, Copy, Debug)]
@@ -67,16 +67,9 @@ impl Bend {
 
     /// `None` if one circle overlaps the other too far for a tangent.
     pub fn link(&self, arrival: &Arrival, next: &Self) -> Option<Link> {
-        let (offset, across) = (next.centre - self.centre, next.radius - self.radius);
-        let squared = offset.length_squared() - across * across;
-        // Circles that were made to touch must do so, whatever the rounding.
-        let line = if squared.abs() <= 1e-14 + 2e-8 * across.abs() { 0.0 } else { squared.sqrt() };
-        let is_same_circle = line == 0.0 && across.abs() < 1e-7;
-        let heading = if is_same_circle {
-            arrival.heading
-        } else {
-            Some(offset.rotate(DVec2::new(line, -across)).try_normalize()?)
-        };
+        let Tangent { heading, length: line } =
+            Tangent::between((self.centre, self.radius), (next.centre, next.radius))?;
+        let heading = heading.or(arrival.heading);
         Some(Link {
             turn: self.turn(arrival.heading, heading),
             heading,

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::bend::Bend;
 use super::chain::Chain;
 use super::course::Course;
-use crate::geometry::{Curve, Pose, direction, turn_between};
+use crate::geometry::{Curve, Pose, direction};
 
 /// Marks this near to a pin are just before or after it.
 pub const BESIDE: f64 = 1e-3;
@@ -61,21 +61,20 @@ impl Corner {
     }
 
     /// The circles that pass a pin at one heading: before it and after it, as far as the route goes on that side.
-    fn round_pin(&self, course: &Course, radius: f64, shares: &[f64]) -> Vec<Bend> {
+    fn round_pin(&self, radius: f64, shares: &[f64]) -> Vec<Bend> {
         let Bend { centre: point, mark, heading: kept, .. } = self.at;
         let headings =
             kept.map_or_else(|| shares.iter().map(|&share| self.heading(share)).collect(), |kept| vec![kept]);
-        let sides =
-            if kept.is_some() || course.max_deviation() > 0.0 { &[1.0, -1.0][..] } else { &[self.turn.signum()] };
+        let sides = if kept.is_some() { &[1.0, -1.0][..] } else { &[self.turn.signum()] };
         let poses = headings.into_iter().map(|heading| Pose { point, heading });
         let circles = poses.flat_map(|pose| sides.iter().map(move |side| Bend::through(pose, side * radius, mark)));
         circles.flat_map(|circle| [-BESIDE, BESIDE].map(|offset| Bend { mark: mark + offset, ..circle })).collect()
     }
 
     /// The few that serve most corners.
-    pub fn likely(&self, course: &Course, radius: f64) -> Vec<Bend> {
+    pub fn likely(&self, radius: f64) -> Vec<Bend> {
         if self.at.is_pin {
-            return self.round_pin(course, radius, &[0.5, 0.0, 1.0]);
+            return self.round_pin(radius, &[0.5, 0.0, 1.0]);
         }
         let cut = self.cut(radius);
         let outs = [Some(-cut), (cut > 2.0).then_some(-cut / 2.0), (cut > 0.1).then_some(0.0)];
@@ -86,12 +85,12 @@ impl Corner {
     pub fn shifted(&self, course: &Course, radius: f64) -> Vec<Bend> {
         let scale = radius.max(course.reach());
         if self.at.is_pin {
-            return if radius > 0.0 { self.round_pin(course, radius, &[0.5, 0.0, 1.0, 0.25, 0.75]) } else { vec![] };
+            return if radius > 0.0 { self.round_pin(radius, &[0.5, 0.0, 1.0, 0.25, 0.75]) } else { vec![] };
         }
-        let limit = if course.max_deviation() > 0.0 { course.max_deviation() } else { f64::MAX };
+        let limit = course.checker.plan.rules.max_deviation.unwrap_or(f64::MAX);
         let outs = [0.5, 0.15 * scale, 0.35 * scale].map(|out| out.min(0.8 * limit));
         let places = [(0.0, -0.25), (0.0, 0.25), (outs[0], 0.0), (outs[1], -0.2), (outs[1], 0.2), (outs[2], 0.0)];
-        let mut circles = self.likely(course, radius);
+        let mut circles = self.likely(radius);
         // An arc that is being widened already fits nearly, so small shifts matter.
         let nudges = [
             (0.0, 0.0),
@@ -117,22 +116,6 @@ impl Corner {
             .filter(|radius| *radius > self.radius.max(0.05) && (course.min_radius..course.radius).contains(radius))
             .collect()
     }
-}
-
-/// For a plan that is itself curved: the circle through each three corners in a row, if it is wide enough.
-pub fn fitted(course: &Course, corners: &[Bend]) -> Vec<Bend> {
-    let fit = |three: &[Bend]| {
-        let corner = three[1].centre;
-        let (back, on) = (three[0].centre - corner, three[2].centre - corner);
-        let centre =
-            corner + (back * on.length_squared() - on * back.length_squared()).perp() / (2.0 * back.perp_dot(on));
-        let radius = centre.distance(corner);
-        // A long side is a stripe, and the circle must not reach along it.
-        let is_even = back.length().max(on.length()) < 1.5 * radius;
-        (is_even && (course.radius..1e4).contains(&radius) && !three[1].is_pin)
-            .then(|| Bend { radius: radius.copysign(turn_between(-back, on)), ..Bend::at(centre, three[1].mark) })
-    };
-    corners.windows(3).filter_map(fit).collect()
 }
 
 /// For two corners that turn the same way: the one where the lines before and after them meet.

@@ -2,9 +2,12 @@
 
 use super::bend::{Arrival, Bend, Coil, Link};
 use super::course::{Course, LineMemo, Move};
+use super::price::Price;
 
 /// Ways of arriving that are kept for each bend.
 const WAYS_KEPT: usize = 2;
+/// A link may span this many moves of the old chain.
+const FARTHEST_LINK: usize = 3;
 /// Links that are judged for each bend: once one is known to be sound, and before that.
 const TRIES: (usize, usize) = (6, 30);
 
@@ -18,7 +21,7 @@ pub struct Chain {
 struct Way {
     bend: usize,
     arrival: Arrival,
-    price: f64,
+    price: Price,
     coil: Coil,
     /// The way before it, and the move from there.
     last: Option<(usize, Move)>,
@@ -28,9 +31,9 @@ struct Way {
 struct Offer {
     way: usize,
     link: Link,
-    price: f64,
+    price: Price,
     /// With the distance still to go, since links join a circle at different places.
-    rank: f64,
+    rank: Price,
     coil: Coil,
 }
 
@@ -82,18 +85,16 @@ fn start_of(bend: &Bend) -> Arrival {
 
 impl Search<'_> {
     fn run(mut self) -> Option<Chain> {
-        // A curved plan within `max_deviation` has many corners, which one wide arc can replace.
-        let skipped = if self.course.max_deviation() > 0.0 { 8 } else { 3 };
         self.ways.push(Way {
             bend: 0,
             arrival: start_of(&self.bends[0].0),
-            price: 0.0,
+            price: Price::FREE,
             coil: Coil::default(),
             last: None,
         });
         let (mut passed, mut last_pin) = (0_usize, 0);
         for number in 1..self.bends.len() {
-            let earliest = self.old.bends[(passed + 1).saturating_sub(skipped)].mark;
+            let earliest = self.old.bends[(passed + 1).saturating_sub(FARTHEST_LINK)].mark;
             let first = self.bends[..number].partition_point(|bend| bend.0.mark < earliest).max(last_pin);
             let offers = self.offers(first, number);
             self.accept(offers, first, number);
@@ -102,7 +103,7 @@ impl Search<'_> {
         }
 
         let arrivals = (0..self.ways.len()).rev().take_while(|&way| self.ways[way].bend == self.bends.len() - 1);
-        let best = arrivals.min_by(|&a, &b| self.ways[a].price.total_cmp(&self.ways[b].price))?;
+        let best = arrivals.min_by(|&a, &b| self.ways[a].price.order(self.ways[b].price))?;
         let mut ways: Vec<_> =
             std::iter::successors(Some(&self.ways[best]), |way| Some(&self.ways[way.last?.0])).collect();
         ways.reverse();
@@ -118,28 +119,28 @@ impl Search<'_> {
     /// The links to a bend from the bends `first..`, best first.
     fn offers(&self, first: usize, number: usize) -> Vec<Offer> {
         let (to, is_old) = (&self.bends[number].0, self.bends[number].1.is_some());
-        let onwards = self.course.promises.samples.point_at((to.mark + 3.0 * to.radius.abs()).min(self.course.ends.1));
+        let onwards = self.course.samples.point_at((to.mark + 3.0 * to.radius.abs()).min(self.course.ends.1));
         let offer = |way: usize| {
-            let Way { bend, arrival, mut price, mut coil, .. } = self.ways[way];
+            let Way { bend, arrival, price, coil, .. } = self.ways[way];
             let (from, was_old) = (&self.bends[bend].0, self.bends[bend].1.is_some());
             let is_new =
                 from.mark < to.mark && (self.rejoins || !(is_old && was_old)) && !self.course.budget.cut_short();
             let link = (is_new || self.old_move(bend, number).is_some()).then(|| from.link(&arrival, to))??;
-            for (length, turn) in link.parts(from) {
-                (price, coil) = (price + self.course.price(length, turn), self.course.wind(coil, length, turn)?);
-            }
-            Some(Offer { way, link, price, rank: price + link.end(to).distance(onwards), coil })
+            let coil =
+                link.parts(from).into_iter().try_fold(coil, |coil, part| self.course.wind(coil, part.0, part.1))?;
+            let price = price + self.course.price(&link, from);
+            Some(Offer { way, link, price, rank: price + Price::cells(link.end(to).distance(onwards)), coil })
         };
         let mut offers: Vec<_> =
             (self.ways.partition_point(|way| way.bend < first)..self.ways.len()).filter_map(offer).collect();
-        offers.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        offers.sort_by(|a, b| a.rank.order(b.rank));
         offers
     }
 
     /// Judges offers until no other can be among the best, and keeps the best from each of a few bends.
     fn accept(&mut self, offers: Vec<Offer>, first: usize, number: usize) {
         let (to, mut lines) = (self.bends[number].0, vec![LineMemo::Unknown; number - first]);
-        let (mut best, mut tries) = (Vec::<(f64, usize, bool, Way)>::new(), 0);
+        let (mut best, mut tries) = (Vec::<(Price, usize, bool, Way)>::new(), 0);
         for Offer { way, link, price, rank, coil } in offers {
             let Way { bend, arrival, .. } = self.ways[way];
             let old = self.old_move(bend, number);
@@ -147,7 +148,7 @@ impl Search<'_> {
             let is_vital = old.is_some() || (to.is_pin && !link.has_line());
             let has_sound = best.iter().any(|(.., way)| way.last.is_some_and(|last| !self.course.has_fault(&last.1)));
             let is_outranked = best.get(WAYS_KEPT - 1).is_some_and(|worst| worst.0 <= rank)
-                || best.first().is_some_and(|top| top.0 + self.course.sharp_price() / 2.0 < rank)
+                || best.first().is_some_and(|top| top.0 + Price::cells(self.course.sharp_turn() / 2.0) < rank)
                 || tries >= if has_sound { TRIES.0 } else { TRIES.1 };
             if (is_outranked && !is_vital) || best.iter().any(|kept| kept.1 == bend && kept.0 <= rank) {
                 continue;

@@ -1,13 +1,13 @@
-//! Thins the guide to a few corners, joined by lines that keep the promises.
+//! Thins the guide to a few corners, joined by lines that keep the rules.
 
 use super::bend::Arrival;
 use super::course::{Course, LineMemo, Move};
 use super::guide::Spot;
-use crate::error::Error;
+use super::price::Price;
 use crate::geometry::Curve;
 
 /// The corners of a guide, with its two ends. It fails only where the plan dips into an obstacle with no way round.
-pub fn corners(course: &Course, guide: &mut [Spot]) -> Result<Vec<Spot>, Error> {
+pub fn corners(course: &Course, guide: &mut [Spot]) -> Option<Vec<Spot>> {
     let (mut kept, last) = (vec![0], guide.len() - 1);
     while let Some(&from) = kept.last().filter(|&&from| from < last) {
         if let Some(to) = farthest(course, guide, from) {
@@ -17,18 +17,18 @@ pub fn corners(course: &Course, guide: &mut [Spot]) -> Result<Vec<Spot>, Error> 
         } else if put_back(course, &mut guide[from]) {
             kept.pop();
         } else {
-            return Err(course.promises.dips.refusal(course.pose_at(guide[from].mark) + 1));
+            return None;
         }
     }
     for corner in 1..kept.len() - 1 {
         kept[corner] = tautest(course, guide, [kept[corner - 1], kept[corner], kept[corner + 1]]);
     }
-    Ok(kept.into_iter().map(|spot| guide[spot]).collect())
+    Some(kept.into_iter().map(|spot| guide[spot]).collect())
 }
 
 /// Returns whether it had been pushed.
 fn put_back(course: &Course, spot: &mut Spot) -> bool {
-    let point = course.promises.samples.point_at(spot.mark);
+    let point = course.samples.point_at(spot.mark);
     std::mem::replace(&mut spot.point, point) != point
 }
 
@@ -36,7 +36,7 @@ fn put_back(course: &Course, spot: &mut Spot) -> bool {
 fn line(course: &Course, from: Spot, to: Spot) -> Option<f64> {
     let curve = Some(Curve::line(from.point, to.point)).filter(|curve| curve.length > 0.0);
     let [from, to] = [from, to].map(|spot| Arrival { point: spot.point, heading: None, mark: spot.mark });
-    let step = Move { from, to, curves: [None, curve, None], departure: from.mark, penalty: 0.0 };
+    let step = Move { from, to, curves: [None, curve, None], departure: from.mark, penalty: Price::FREE };
     course.nearness(&step, &mut LineMemo::Unknown)
 }
 
@@ -71,23 +71,18 @@ fn farthest(course: &Course, guide: &[Spot], from: usize) -> Option<usize> {
         }
     }
     let to = fails.first().map_or(passes, |&fails| last_passing(passes, fails, reaches));
-    // Where no line is roomy, one that only keeps the promises will do.
+    // Where no line is roomy, one that only keeps the rules will do.
     let mut near = (from + 1..=last.min(from + if course.budget.cut_short() { 1 } else { 6 })).rev();
     if to > from { Some(to) } else { near.find(|&to| line(course, guide[from], guide[to]).is_some()) }
 }
 
-/// The farthest spot is past what causes the corner. If that is an obstacle, an earlier spot makes a shorter way. If it
-/// is the plan's own corner under `max_deviation`, the longest way is the truest, and keeps a stripe straight.
+/// The farthest spot is past what causes the corner. An earlier spot may make a shorter way.
 fn tautest(course: &Course, guide: &[Spot], [before, corner, after]: [usize; 3]) -> usize {
     let length =
         |spot: usize| guide[before].point.distance(guide[spot].point) + guide[spot].point.distance(guide[after].point);
     let earliest =
         corner - last_passing(0, corner - before, |back| is_roomy(course, guide[corner - back], guide[after]));
-    let is_plans_own = course.max_deviation() > 0.0
-        && course.tightness(&Curve::line(guide[before].point, guide[after].point)).is_some();
-    let sense = if is_plans_own || course.max_deviation() > 0.0 && course.max_deviation() < 2.0 { -1.0 } else { 1.0 };
-    let best =
-        (earliest..=corner).min_by(|&a, &b| (sense * length(a)).total_cmp(&(sense * length(b)))).unwrap_or(corner);
+    let best = (earliest..=corner).min_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or(corner);
     let serves =
         |spot: usize| is_roomy(course, guide[before], guide[spot]) && is_roomy(course, guide[spot], guide[after]);
     if best != corner && serves(best) { best } else { corner }

@@ -4,8 +4,8 @@ use glam::{DVec2, IVec2};
 
 use crate::geometry::Block;
 use crate::map::{Grid, Index, cost_of};
-use crate::request::Budget;
-use crate::rule::moved::{Mark, Promises};
+use crate::request::{Budget, Mark};
+use crate::rule::Checker;
 
 /// Cells pushed beyond what is wanted, so that a line between two places on the guide has room to pass a corner.
 const SPARE: f64 = 1.0;
@@ -36,16 +36,17 @@ struct Surroundings<'a> {
 }
 
 /// The guide between two samples, which stay where they are.
-pub fn guide(promises: &Promises, walls: &[Wall], (first, last): (usize, usize), budget: &Budget) -> Vec<Spot> {
-    let (plan, samples) = (promises.plan, &promises.samples);
-    let (points, max_deviation) = (&samples.points[first..=last], plan.in_cells(plan.options.max_deviation));
-    let farthest = if max_deviation > 0.0 { max_deviation / 2.0 } else { f64::MAX };
+pub fn guide(checker: &Checker, walls: &[Wall], (first, last): (usize, usize), budget: &Budget) -> Vec<Spot> {
+    let (plan, samples) = (checker.plan, checker.plan.samples());
+    // Half of `max_deviation` is left for rounding the corners.
+    let (points, farthest) =
+        (&samples.points[first..=last], plan.rules.max_deviation.map_or(f64::MAX, |most| most / 2.0));
     let mut is_near = vec![false; points.len()];
     for step in walls.iter().flat_map(|wall| wall.index.steps_near(points, wall.wanted + SPARE)) {
         is_near[step] = true;
     }
     let pushed = |spot: Spot, is_near: bool| {
-        let costs = promises.costs.as_ref().filter(|_| plan.index.has_costs);
+        let costs = Some(&checker.costs).filter(|costs| costs.matter && plan.index.has_costs);
         let ceiling = costs.map(|costs| costs.at(samples.pose_at(spot.mark)) + costs.tolerance);
         let around = Surroundings { walls, grid: plan.grid, ceiling };
         if !is_near && around.cost_pressure(spot.point).is_none() {

@@ -1,65 +1,69 @@
-//! Leaving the plan's poses: moving off the walls, rounding corners, and fitting the body through.
+//! Leaving a transit's poses: moving off the walls, rounding corners, and fitting the body through.
 //!
-//! The searches here only propose. What they find is proved against [`Promises`] before it is given out.
+//! The searches here only propose. What they find may have faults, which [`turns`](crate::turns) mends.
 
 mod bend;
 mod candidates;
 mod chain;
 mod corners;
 mod course;
-mod detour;
 mod guide;
-mod refusal;
+mod hybrid;
+mod price;
 mod round;
 mod trouble;
 
-use crate::error::Error;
-use crate::geometry::{Pose, Stroke, sign};
-use crate::request::{Budget, Plan, Section};
-use crate::route::visit_strokes;
-use crate::rule::moved::{Average, Berth, Promises, docks_of};
+use glam::DVec2;
+
+use crate::geometry::{PieceKind, Stroke, sign};
+use crate::request::{Budget, Section};
+use crate::rule::{Average, Berth, Checker};
 use bend::Bend;
 use chain::Chain;
 use course::Course;
 use guide::{Wall, guide};
 
-pub fn move_route(plan: &Plan, budget: &Budget) -> Result<Vec<Stroke>, Error> {
-    let promises = Promises::new(plan, budget)?;
-    drive(&promises, budget)
-        .and_then(|strokes| proved(&promises, strokes))
-        .map_err(|refusal| if budget.cut_short() { refusal.out_of_time() } else { refusal })
-}
+/// The cosine of the most by which a cusp's heading may differ from the way that the plan arrives. Past that, the
+/// heading belongs to the way that it leaves.
+const ARRIVES_AT_CUSP: f64 = 0.5;
 
-fn drive(promises: &Promises, budget: &Budget) -> Result<Vec<Stroke>, Error> {
-    let plan = promises.plan;
-    let kept_ends = [(0, plan.options.keep_start_heading), (plan.goal(), plan.options.keep_goal_heading)];
-    let dock = |pose: usize| Some(Pose { point: plan.points[pose], heading: plan.heading(pose)? });
-    let docks: Vec<_> = kept_ends.into_iter().filter(|end| end.1).filter_map(|end| dock(end.0)).collect();
-
-    let mut strokes = Vec::new();
-    for section in plan.pins.sections(plan.goal()).filter(|section| section.first < section.last) {
-        drive_section(promises, budget, section, &docks, &mut strokes)?;
+/// A moved route for the poses `first..=last`, unless the plan runs into something there with no way round nearby.
+pub fn smooth(checker: &Checker, budget: &Budget, first: usize, last: usize) -> Option<Vec<Stroke>> {
+    let (plan, mut strokes) = (checker.plan, Vec::<Stroke>::new());
+    let start = plan.headings.start.filter(|_| first == 0 && plan.headings.leaves_along_start);
+    for section in plan.headings.sections(first, last) {
+        budget.pose.set(section.first);
+        let arrives = |cosine: f64| cosine * sign(section.is_backwards) > ARRIVES_AT_CUSP;
+        let at_the_end = match section.last {
+            cusp if cusp < last => plan.heading(cusp).filter(|_| plan.alignment(cusp, cusp - 1).is_none_or(arrives)),
+            _ => plan.headings.goal.filter(|_| last == plan.goal()),
+        };
+        let facing = [strokes.last().map(|last| last.body_at(1.0).heading).or(start), at_the_end];
+        drive_section(checker, budget, section, facing, &mut strokes)?;
     }
-    Ok(strokes)
+    Some(strokes)
 }
 
-/// Pushes the plan off the walls, thins that to corners, and rounds them.
+/// Pushes the plan off the walls, thins that to corners, and rounds them. The body must be `facing` so at the two ends.
 fn drive_section(
-    promises: &Promises,
+    checker: &Checker,
     budget: &Budget,
     section: Section,
-    docks: &[Pose],
+    facing: [Option<DVec2>; 2],
     strokes: &mut Vec<Stroke>,
-) -> Result<(), Error> {
-    let (plan, walls) = (promises.plan, walls(promises));
-    let inner = plan.pins.poses.iter().copied().skip(plan.pins.poses.partition_point(|&pin| pin <= section.first));
-    let stops = [section.first].into_iter().chain(inner.take_while(|&pin| pin < section.last)).chain([section.last]);
-    let stops: Vec<_> = stops.map(|pose| promises.samples.sample_at(pose)).collect();
-    let mut guides: Vec<_> = stops.windows(2).map(|ends| guide(promises, &walls, (ends[0], ends[1]), budget)).collect();
-
+) -> Option<()> {
+    let (plan, walls) = (checker.plan, walls(checker));
+    let stops = [&[section.first], plan.pins_between(section.first, section.last), &[section.last]].concat();
+    let stops: Vec<_> = stops.into_iter().map(|pose| plan.samples().sample_at(pose)).collect();
+    let mut guides: Vec<_> = stops.windows(2).map(|ends| guide(checker, &walls, (ends[0], ends[1]), budget)).collect();
     let points: Vec<_> = guides.iter().flatten().map(|spot| spot.point).collect();
-    let course =
-        Course::new(promises, budget, section, Berth::new(&plan.index, &points, promises.clearance(), budget), docks);
+    let course = Course::new(
+        checker,
+        budget,
+        section,
+        Berth::new(&plan.index, [&points[..]].into_iter(), checker.margin.wanted),
+    );
+
     let mut bends = vec![Bend { is_pin: true, ..Bend::at(points[0], course.ends.0) }];
     for guide in &mut guides {
         let corners = corners::corners(&course, guide)?;
@@ -69,82 +73,42 @@ fn drive_section(
         };
         bends.extend((1..corners.len()).map(bend));
     }
-    let last = bends.len() - 1;
-    let is_kept = [
-        section.first > 0 || plan.options.keep_start_heading,
-        section.last < plan.goal() || plan.options.keep_goal_heading,
-    ];
-    for ((bend, pose), _) in [(0, section.first), (last, section.last)].into_iter().zip(is_kept).filter(|end| end.1) {
-        bends[bend].heading = plan.heading(pose).map(|heading| heading * sign(section.is_backwards));
+    for (bend, facing) in [0, bends.len() - 1].into_iter().zip(facing) {
+        bends[bend].heading = facing.map(|heading| heading * sign(section.is_backwards));
     }
-
-    match Chain::through(&course, bends) {
-        Some(chain) => add_strokes(&course, &round::round(&course, chain), strokes),
-        // The proof will fail on the gap that this leaves.
-        None => strokes.clear(),
-    }
-    Ok(())
+    add_strokes(&course, &round::round(&course, Chain::through(&course, bends)?), strokes);
+    Some(())
 }
 
 /// What the guide keeps away from: blocked cells for the centre, and solid ones for the body as it swings.
-fn walls<'a>(promises: &'a Promises) -> Vec<Wall<'a>> {
-    let for_body = promises.body.iter().map(|body| {
-        let (low, high) = body.outline.bounds();
-        Wall { index: &body.index, wanted: high.y.max(-low.y).midpoint(body.outline.reach()) }
-    });
-    [Wall { index: &promises.plan.index, wanted: promises.clearance() }].into_iter().chain(for_body).collect()
+fn walls<'a>(checker: &'a Checker) -> Vec<Wall<'a>> {
+    let robot = &checker.plan.robot;
+    let wanted = robot.half_width().midpoint(robot.reach()).max(robot.half_width() + robot.wanted_gap);
+    let for_body = checker.body.solid().map(|index| Wall { index, wanted });
+    [Wall { index: &checker.plan.index, wanted: checker.margin.wanted }].into_iter().chain(for_body).collect()
 }
 
 fn add_strokes(course: &Course, chain: &Chain, strokes: &mut Vec<Stroke>) {
     for step in &chain.moves {
         // A move's costs were judged as a whole. Its pieces get an index each if they pass alone too.
-        let passes_alone = |(curve, from, to)| {
-            course.promises.cost_fairly([curve].into_iter(), course.pose_at(from), course.pose_at(to), Average::Judged)
-        };
+        let passes_alone = |(curve, from, to)| course.costs_fairly([curve].into_iter(), (from, to), Average::Judged);
         let is_split =
             step.marked().filter(|marked| marked.0.length > 0.0).count() < 2 || step.marked().all(passes_alone);
-        for (&curve, mark, _) in step.marked() {
-            let stroke = course.stroke(curve, if is_split || curve.length == 0.0 { mark } else { step.from.mark });
+        for (curve, from, to) in step.marked() {
+            let plan_index = course.pose_at(if is_split || curve.length == 0.0 { from } else { step.from.mark });
+            let stroke = Stroke { plan_index, ..course.stroke(curve, (from, to)) };
             // On the two sides of a cusp, one turn on the spot does the work of two.
-            match strokes.pop_if(|last| {
+            let is_twin = |last: &mut Stroke| {
                 last.curve.length == 0.0 && curve.length == 0.0 && (last.curve.turn + curve.turn).abs() < 3.0
-            }) {
-                Some(first) => strokes.extend(Stroke::turn(
-                    curve.start.point,
-                    first.body_at(0.0).heading,
-                    stroke.body_at(1.0).heading,
-                    first.plan_index,
-                )),
+            };
+            match strokes.pop_if(is_twin) {
+                Some(first) => {
+                    let facing = [first.body_at(0.0).heading, stroke.body_at(1.0).heading];
+                    let turn = Stroke::on_the_spot(curve.start.point, facing, PieceKind::Transit, first.stretch[0]);
+                    strokes.extend(turn.map(|turn| Stroke { plan_index: first.plan_index, ..turn }));
+                }
                 None => strokes.push(stroke),
             }
         }
     }
-}
-
-/// The strokes if they keep every promise, or else the plan's own steps if those do.
-fn proved(promises: &Promises, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
-    let plan = promises.plan;
-    let is_joined =
-        strokes.first().map_or(plan.points[plan.goal()], |first| first.curve.start.point).distance(plan.points[0])
-            < 1e-4;
-    let least = plan.in_cells(plan.options.min_turning_radius);
-    let holds = |strokes: &[Stroke]| {
-        strokes.iter().all(|stroke| stroke.curve.radius() >= least)
-            && promises.hold_for(strokes, &docks_of(strokes), false)
-    };
-    if is_joined && holds(&strokes) {
-        return Ok(strokes);
-    }
-    if let Some(refusal) = refusal::explain(promises, &strokes, &docks_of(&strokes)) {
-        return Err(refusal);
-    }
-    let poses: Vec<_> = (0..=plan.goal()).collect();
-    let mut steps = Vec::new();
-    visit_strokes(plan, &poses, |step| {
-        steps.extend((step.curve.length > 0.0 || step.curve.turn != 0.0).then_some(step));
-    });
-    if holds(&steps) {
-        return Ok(steps);
-    }
-    Err(refusal::explain(promises, &steps, &docks_of(&steps)).unwrap_or_else(|| promises.dips.refusal(0)))
 }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::bend::Bend;
-use super::candidates::{Corner, fitted, merged};
+use super::candidates::{Corner, merged};
 use super::chain::Chain;
 use super::course::Course;
-use super::detour::{Effort, detour};
+use super::hybrid::{Effort, way_through};
 use super::trouble::{self, Flaw};
 
 /// Stations in a trouble that is too long to be worth a search, unless it has a fault.
@@ -16,10 +16,7 @@ pub fn round(course: &Course, mut chain: Chain) -> Chain {
     let corners = Corner::of(&chain, |_| true);
     let mut candidates = merged(course, &corners);
     if course.radius > 0.0 {
-        candidates.extend(corners.iter().flat_map(|corner| corner.likely(course, course.radius)));
-        if course.max_deviation() > 0.0 {
-            candidates.extend(fitted(course, &chain.bends));
-        }
+        candidates.extend(corners.iter().flat_map(|corner| corner.likely(course.radius)));
     }
     chain.improve(course, candidates, true);
     chain.improve(course, shifted(course, &chain, &corners), false);
@@ -40,7 +37,7 @@ pub fn round(course: &Course, mut chain: Chain) -> Chain {
         let worth = troubles
             .iter()
             .filter(|one| one.flaw == Flaw::Fault || (least < Flaw::Fault && one.stations.len() < LONGEST_BLEMISH));
-        chain.improve(course, worth.flat_map(|trouble| detour(course, trouble, effort)).collect(), false);
+        chain.improve(course, worth.flat_map(|trouble| way_through(course, trouble, effort)).collect(), false);
     }
 
     if course.radius > 0.0 {
@@ -53,10 +50,7 @@ pub fn round(course: &Course, mut chain: Chain) -> Chain {
 fn widen(course: &Course, chain: &mut Chain) {
     let sharp = |chain: &Chain| Corner::of(chain, |curve| course.is_sharp(curve.length, curve.turn));
     let rough = |corner: Corner| {
-        corner
-            .wider(course, &[0.8, 0.6, 0.4, 0.2, 0.1])
-            .into_iter()
-            .flat_map(move |radius| corner.likely(course, radius))
+        corner.wider(course, &[0.8, 0.6, 0.4, 0.2, 0.1]).into_iter().flat_map(move |radius| corner.likely(radius))
     };
     chain.improve(course, sharp(chain).into_iter().flat_map(rough).collect(), false);
 
@@ -77,7 +71,7 @@ fn shifted(course: &Course, chain: &Chain, corners: &[Corner]) -> Vec<Bend> {
     for step in &chain.moves {
         let is_sharp =
             step.marked().find(|(curve, ..)| course.is_sharp(curve.length, curve.turn)).map(|(_, from, to)| (from, to));
-        if let Some((from, to)) = course.may_touch(step).then_some((step.from.mark, step.to.mark)).or(is_sharp) {
+        if let Some((from, to)) = step.touches().then_some((step.from.mark, step.to.mark)).or(is_sharp) {
             let first = corners.partition_point(|corner| corner.at.mark < from).saturating_sub(1);
             let end = corners.len().min(corners.partition_point(|corner| corner.at.mark <= to) + 1);
             is_wanted[first..end].fill(true);

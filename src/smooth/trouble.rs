@@ -3,7 +3,7 @@
 use super::chain::Chain;
 use super::course::{Course, Move};
 use crate::geometry::Pose;
-use crate::rule::moved::Mark;
+use crate::request::Mark;
 
 /// Cells between stations.
 pub const SPACING: f64 = 2.0;
@@ -38,9 +38,10 @@ pub fn find(course: &Course, chain: &Chain, margin: f64) -> Vec<Trouble> {
     let (mut troubles, mut first) = (Vec::new(), 0);
     for last in (1..chain.bends.len()).filter(|&bend| chain.bends[bend].is_pin) {
         let moves = &chain.moves[std::mem::replace(&mut first, last)..last];
-        if moves.iter().any(|step| {
-            course.may_touch(step) || step.marked().any(|(curve, ..)| course.is_sharp(curve.length, curve.turn))
-        }) {
+        if moves
+            .iter()
+            .any(|step| step.touches() || step.marked().any(|(curve, ..)| course.is_sharp(curve.length, curve.turn)))
+        {
             let is_free =
                 [moves[0].from.heading.is_none(), last + 1 == chain.bends.len() && chain.bends[last].heading.is_none()];
             troubles.extend(between_pins(&stations(course, moves), (margin / SPACING).ceil() as usize, is_free));
@@ -55,7 +56,7 @@ fn stations(course: &Course, moves: &[Move]) -> Vec<Station> {
         let (parts, flaw) =
             ((curve.length / SPACING) as usize + 1, if course.has_fault(step) { Flaw::Fault } else { Flaw::Blemish });
         stations.extend(curve.split(parts).enumerate().map(|(number, part)| {
-            let touches = course.may_touch(step) && course.body_room(&part, course.docks).is_none();
+            let touches = step.touches() && course.body_room(&part, (from, to)).is_none();
             let is_flawed = touches || course.is_sharp(curve.length, curve.turn);
             let mark = from + (to - from) * number as f64 / parts as f64;
             Station { pose: part.start, mark, flaw: if is_flawed { flaw } else { Flaw::None } }

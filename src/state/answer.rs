@@ -10,33 +10,39 @@ use super::world::carry_yaw;
 use crate::error::Error;
 use crate::geometry::direction;
 use crate::map::Grid;
-use crate::route::{Piece, Report, Thinned};
+use crate::route::{Piece, PlanarPose, Report, Route, TimedPose};
 
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub task: Task,
     pub header: Header,
-    pub outcome: Result<Arc<Thinned>, Error>,
+    pub outcome: Result<Arc<Route>, Error>,
     /// From the plan's frame to the route's.
     pub to_map: DAffine3,
     pub took: Duration,
 }
 
 impl Answer {
-    pub fn route(&self) -> Option<&Thinned> {
+    pub fn route(&self) -> Option<&Route> {
         self.outcome.as_deref().ok()
     }
 
     /// `grid` is the map on which to measure the least clearance.
     pub fn report(&self, grid: Option<&Grid>) -> Report {
         let plan = &self.task.plan;
-        let (poses, options) = (plan.skipped + plan.positions.len(), &self.task.options);
-        let mut report = Report::new(poses, self.outcome.as_deref(), options, grid, self.took);
+        let mut report = Report::new(plan.skipped + plan.positions.len(), self.outcome.as_deref(), grid, self.took);
+        report
+            .skipped
+            .iter_mut()
+            .for_each(|part| (part.from, part.to) = (part.from + plan.skipped, part.to + plan.skipped));
         report.kept.iter_mut().for_each(|pose| *pose += plan.skipped);
         for piece in &mut report.pieces {
             let (position, yaw) = self.in_plan_frame(piece.start, piece.plan_index);
-            *piece =
-                Piece { start: (position.x, position.y, yaw), plan_index: piece.plan_index + plan.skipped, ..*piece };
+            *piece = Piece {
+                start: PlanarPose { x: position.x, y: position.y, yaw },
+                plan_index: piece.plan_index + plan.skipped,
+                ..*piece
+            };
         }
         report
     }
@@ -51,26 +57,40 @@ impl Answer {
         self.route().map_or(vec![], |route| self.poses(route, route.dense_places().into_iter()))
     }
 
+    /// Empty for a refusal, and for a route that is not timed.
+    pub fn trajectory(&self) -> Vec<TimedPose> {
+        let timed = |timed: &TimedPose| {
+            let (position, yaw) = self.in_plan_frame(timed.pose, 0);
+            TimedPose { pose: PlanarPose { x: position.x, y: position.y, yaw }, ..*timed }
+        };
+        self.route().map_or(vec![], |route| route.trajectory.iter().map(timed).collect())
+    }
+
     /// Takes each pose as the waypoint before it, and the fraction of the way to the next.
-    fn poses(&self, route: &Thinned, places: impl Iterator<Item = (usize, f64)>) -> Vec<Pose> {
+    fn poses(&self, route: &Route, places: impl Iterator<Item = (usize, f64)>) -> Vec<Pose> {
         let waypoints = route.waypoints().into_iter().zip(&route.kept);
         let waypoints: Vec<_> = waypoints.map(|(waypoint, &pose)| self.in_plan_frame(waypoint, pose)).collect();
-        let arrival = route.legs().iter().rposition(|leg| leg.length != 0.0).map_or(0, |leg| leg + 1);
+        let arrival =
+            route.legs().iter().rposition(|leg| leg.length != 0.0 || leg.turn != 0.0).map_or(0, |leg| leg + 1);
+        let at_the_goal = if route.has_goal_orientation() {
+            self.task.plan.goal_orientation
+        } else {
+            about_z(waypoints[waypoints.len() - 1].1)
+        };
         let pose = |(number, fraction): (usize, f64)| {
             let (start, yaw) = waypoints[number];
             if number >= arrival && fraction == 0.0 {
-                return (start, self.task.plan.goal_orientation);
+                return (start, at_the_goal);
             }
             // Halved, so that heights of opposite sign cannot overflow.
             let on_chord = (start / 2.0 + (waypoints[number + 1].0 / 2.0 - start / 2.0) * fraction) * 2.0;
             let (position, yaw) = match route.legs()[number] {
-                _ if number >= arrival => return (on_chord, self.task.plan.goal_orientation),
+                _ if number >= arrival => return (on_chord, at_the_goal),
                 _ if fraction == 0.0 => (start, yaw),
                 Piece { turn: 0.0, .. } => (on_chord, yaw),
                 arc => self.in_plan_frame(arc.at(fraction), arc.plan_index),
             };
-            let half = direction(yaw / 2.0);
-            (position, DQuat::from_xyzw(0.0, 0.0, half.y, half.x))
+            (position, about_z(yaw))
         };
         places.map(pose).collect()
     }
@@ -82,7 +102,7 @@ impl Answer {
     }
 
     /// A place on the route, at the height of the pose that it stands for. That pose itself comes back unchanged.
-    fn in_plan_frame(&self, (x, y, yaw): (f64, f64, f64), pose: usize) -> (DVec3, f64) {
+    fn in_plan_frame(&self, PlanarPose { x, y, yaw }: PlanarPose, pose: usize) -> (DVec3, f64) {
         let own = self.task.plan.positions[pose];
         let offset = DVec2::new(x, y) - self.to_map.transform_point3(own).truncate();
         let offset = Some(on_the_ground(self.to_map, 0.0).matrix2.inverse() * offset).filter(|by| by.is_finite());
@@ -91,9 +111,18 @@ impl Answer {
 
     /// What takes the route to the map, now that its plan's frame lies there by `to_map`. `None` if it has not moved.
     pub(super) fn drift(&self, to_map: DAffine3) -> Option<DAffine2> {
-        let height = self.task.plan.positions[0].z;
-        (to_map != self.to_map).then(|| on_the_ground(to_map, height) * on_the_ground(self.to_map, height).inverse())
+        drift(self.to_map, to_map, self.task.plan.positions[0].z)
     }
+}
+
+/// How positions at a height move on the map when their frame does. `None` if it has not.
+pub fn drift(before: DAffine3, now: DAffine3, height: f64) -> Option<DAffine2> {
+    (now != before).then(|| on_the_ground(now, height) * on_the_ground(before, height).inverse())
+}
+
+fn about_z(yaw: f64) -> DQuat {
+    let half = direction(yaw / 2.0);
+    DQuat::from_xyzw(0.0, 0.0, half.y, half.x)
 }
 
 /// What a transform does to the x and y of positions at one height.

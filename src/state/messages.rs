@@ -9,6 +9,7 @@ use crate::error::{Error, Status};
 use crate::geometry::angle_of;
 use crate::map::Grid;
 use crate::request::{Options, check_count};
+use crate::route::{Progress, Route};
 
 /// The cosine of the most that a map may be tilted: about 8 degrees.
 const LEAST_UPRIGHT: f64 = 0.99;
@@ -72,6 +73,17 @@ pub struct Task {
     pub plan: Arc<PlanMessage>,
     pub options: Arc<Options>,
     pub via_points: Arc<ViaPoints>,
+    /// If it is to be answered again: the route that no longer holds, and how that is to be replaced.
+    pub remake: Option<Remake>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Remake {
+    pub route: Arc<Route>,
+    /// From the plan's frame to that route's.
+    pub to_map: DAffine3,
+    /// From where on the route is mended. With none, it is made anew.
+    pub mend_from: Option<Progress>,
 }
 
 #[derive(Debug, Default)]

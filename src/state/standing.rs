@@ -6,7 +6,7 @@ use std::time::Instant;
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::answer::{Answer, on_the_ground};
-use super::messages::{PlanMessage, Task, ViaPoints, yaw_of};
+use super::messages::{PlanMessage, Remake, Task, ViaPoints, yaw_of};
 use super::world::World;
 use crate::error::Error;
 use crate::recheck::{Recheck, recheck, rejoin};
@@ -43,19 +43,24 @@ pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>
     let find = || {
         let (route, task) = (answer.outcome.clone()?, &answer.task);
         let located = world.locate(world.maps.get(), task)?;
-        let (request, drift) = (located.request(&task.options), answer.drift(located.to_map));
+        let (request, drift) = (located.request(&task.options, Some(&route)), answer.drift(located.to_map));
         let standing = Recheck { route: &route, drift, progress: robot.map(|robot| robot.1) };
         if let Some(route) = recheck(&located.grid, &request, &standing)? {
             let (outcome, took) = (Ok(Arc::new(route)), started.elapsed());
             return Ok(Finding::Holds(Answer { outcome, to_map: located.to_map, took, ..answer.clone() }));
         }
-        let Some((robot, _)) = robot else { return Ok(Finding::Remake(task.clone())) };
+        // A mowing route is long, and its turns were chosen with care, so only the part that is wrong is replaced.
+        let mend_from = (route.is_mowing() && route.is_moved()).then(|| standing.progress.unwrap_or_default());
+        let remake = Some(Remake { route: Arc::clone(&route), to_map: answer.to_map, mend_from });
+        let Some((robot, _)) = robot.filter(|_| mend_from.is_none()) else {
+            return Ok(Finding::Remake(Task { remake, ..task.clone() }));
+        };
         let position = robot.translation.truncate();
         let pose = rejoin(&located.grid, &request, &standing, position)?;
         let height = task.plan.positions[pose].z;
         let start: DVec2 = on_the_ground(located.to_map, height).inverse().transform_point2(position);
         let yaw = yaw_of((located.to_map.inverse() * robot).to_scale_rotation_translation().1);
-        Ok(Finding::Remake(resumed(task, route.pinned(), (start.extend(height), yaw), pose)))
+        Ok(Finding::Remake(Task { remake, ..resumed(task, route.pinned(), (start.extend(height), yaw), pose) }))
     };
     find().unwrap_or_else(Finding::Refused)
 }
@@ -77,7 +82,7 @@ fn resumed(
         skipped: (plan.skipped + pose).saturating_sub(1),
         fault: None,
     };
-    let keep_start_heading = options.turning_radius > 0.0 || options.has_footprint();
+    let keep_start_heading = Some(options.turning_radius > 0.0 || options.min_turning_radius > 0.0);
     let options = Options { keep_start_heading, ..Options::clone(options) };
-    Task { plan: Arc::new(plan), options: Arc::new(options), via_points: Arc::new(via_points) }
+    Task { plan: Arc::new(plan), options: Arc::new(options), via_points: Arc::new(via_points), remake: None }
 }

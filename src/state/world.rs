@@ -5,15 +5,17 @@ use std::time::{Duration, Instant};
 
 use glam::{DAffine3, DVec2, DVec3};
 
-use super::answer::Answer;
+use super::answer::{Answer, drift};
 use super::maps::Maps;
-use super::messages::{Header, Map, Task};
+use super::messages::{Header, Map, Remake, Task};
 use super::transforms::{Chain, Transforms};
 use crate::error::{Error, Status};
 use crate::geometry::{angle_of, direction};
 use crate::map::Grid;
 use crate::pipeline::make_route;
+use crate::recheck::{Recheck, mended};
 use crate::request::{Options, Request};
+use crate::route::Route;
 
 #[derive(Default)]
 pub struct World {
@@ -101,8 +103,12 @@ pub fn carry_yaw(transform: DAffine3, yaw: f64) -> f64 {
 }
 
 impl Located {
-    pub fn request<'a>(&'a self, options: &'a Options) -> Request<'a> {
+    /// `earlier` is the route that the plan was given before, if any.
+    pub fn request<'a>(&'a self, options: &'a Options, earlier: Option<&'a Route>) -> Request<'a> {
         Request {
+            is_live: true,
+            blank_heading: carry_yaw(self.to_map, 0.0),
+            settled: earlier.map(Route::settled),
             headings: &self.headings,
             via_points: &self.via_points,
             // A plan that is made again starts beyond the points already visited.
@@ -117,9 +123,24 @@ impl Job {
     pub fn run(self, interrupted: &dyn Fn() -> bool) -> Answer {
         let (Self { task, header, located }, started) = (self, Instant::now());
         let to_map = located.as_ref().map_or(DAffine3::IDENTITY, |located| located.to_map);
-        let outcome = located
-            .and_then(|located| make_route(&located.grid, &Request { interrupted, ..located.request(&task.options) }));
-        Answer { task, header, outcome: outcome.map(Arc::new), to_map, took: started.elapsed() }
+        let outcome = located.and_then(|located| {
+            let earlier = task.remake.as_ref().map(|remake| &*remake.route);
+            let request = Request { interrupted, ..located.request(&task.options, earlier) };
+            match &task.remake {
+                Some(Remake { route, to_map, mend_from: Some(progress) }) => {
+                    let drift = drift(*to_map, located.to_map, task.plan.positions[0].z);
+                    mended(&located.grid, &request, &Recheck { route, drift, progress: Some(*progress) })
+                }
+                _ => make_route(&located.grid, &request),
+            }
+        });
+        Answer {
+            task: Task { remake: None, ..task },
+            header,
+            outcome: outcome.map(Arc::new),
+            to_map,
+            took: started.elapsed(),
+        }
     }
 
     pub fn refuse(self, error: Error) -> Answer {

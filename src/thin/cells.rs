@@ -7,8 +7,8 @@ use super::scan::Scan;
 use super::sieve::CellSieve;
 use crate::error::{Error, Status};
 use crate::geometry::Trail;
-use crate::map::{Grid, Index, to_xy};
-use crate::request::{Budget, Options, check_count};
+use crate::map::{Blocking, Grid, Index, to_xy};
+use crate::request::{Budget, check_count};
 
 /// Thins a route of `(row, col)` cells, each touching the next by a side or a corner.
 ///
@@ -27,11 +27,11 @@ use crate::request::{Budget, Options, check_count};
 /// not a neighbour. The error names the index.
 pub fn shortcut(grid: &Grid, route: &[(usize, usize)]) -> Result<Vec<(usize, usize)>, Error> {
     check_count(route.len())?;
-    let index = grid.index(Options::default().thresholds().blocking());
+    let index = grid.index(Blocking::BARE);
     let cells = checked_cells(grid, &index, route)?;
     let (trail, budget) = (Trail::new(&cells, grid.size()), Budget::unlimited());
     let mut sieve = CellSieve { index: &index, cells: &cells };
-    let kept = farthest(&mut Scan::new(&mut sieve, &trail, &budget), std::iter::once(cells.len() - 1));
+    let kept = farthest(&mut Scan::new(&mut sieve, &trail, &budget), 0, std::iter::once(cells.len() - 1));
     Ok(kept.into_iter().map(|pose| route[pose]).collect())
 }
 

@@ -3,10 +3,10 @@
 use super::scan::Scan;
 use super::sieve::Sieve;
 
-/// `stops` are the poses that must be kept, rising, and end with the goal. Once the budget is spent every further
+/// `stops` are the poses that must be kept, rising, and end with the last. Once the budget is spent every further
 /// pose is kept, since a step is always allowed.
-pub fn farthest(scan: &mut Scan<impl Sieve>, stops: impl Iterator<Item = usize>) -> Vec<usize> {
-    let (mut kept, mut from) = (Vec::with_capacity(16), 0);
+pub fn farthest(scan: &mut Scan<impl Sieve>, mut from: usize, stops: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut kept = Vec::with_capacity(16);
     for stop in stops {
         while from < stop && !scan.budget.cut_short() {
             kept.push(from);

@@ -33,17 +33,17 @@ pub fn fewest(
     known: &[usize],
     mut stops: impl Iterator<Item = usize>,
 ) -> Option<Vec<usize>> {
-    let last = points.len() - 1;
+    let (first, last) = (known[0], points.len() - 1);
     let extended = |way: Way, from: usize, to: usize| Way {
         legs: way.legs + 1,
         length: way.length + points[from].distance(points[to]),
         previous: from,
     };
     let mut best = vec![Way { legs: usize::MAX, length: 0.0, previous: 0 }; points.len()];
-    best[0].legs = 0;
+    best[first].legs = 0;
 
     let (mut stop, mut reaches) = (0, vec![0; points.len()]);
-    for from in 0..last {
+    for from in first..last {
         while stop <= from {
             stop = stops.next()?;
             // The best way to the stop before may have improved since `known` was counted.
@@ -76,7 +76,8 @@ pub fn fewest(
         }
     }
 
-    let mut kept: Vec<_> = std::iter::successors(Some(last), |&pose| (pose > 0).then(|| best[pose].previous)).collect();
+    let mut kept: Vec<_> =
+        std::iter::successors(Some(last), |&pose| (pose > first).then(|| best[pose].previous)).collect();
     kept.reverse();
     Some(kept)
 }

@@ -6,10 +6,12 @@ use super::shape::ShapeSieve;
 use super::sieve::{Sieve, Verdict};
 use super::walls::Walls;
 use crate::geometry::Block;
-use crate::rule::{Objection, Rule};
+use crate::request::Budget;
+use crate::rule::{Checker, Clue, Shortcut, Violation};
 
 pub struct FullSieve<'a> {
-    rule: &'a Rule<'a>,
+    checker: &'a Checker<'a>,
+    budget: &'a Budget<'a>,
     walls: Walls<'a>,
     shape: Option<ShapeSieve<'a>>,
     offence: Option<Offence>,
@@ -25,16 +27,17 @@ struct Offence {
 }
 
 impl<'a> FullSieve<'a> {
-    pub fn new(rule: &'a Rule<'a>) -> Self {
-        let shape = (rule.plan.options.max_deviation > 0.0).then(|| ShapeSieve::new(rule.plan));
-        Self { rule, walls: Walls::new(rule), shape, offence: None }
+    /// `tolerance` is how far the legs may stray from the plan.
+    pub fn new(checker: &'a Checker<'a>, budget: &'a Budget<'a>, tolerance: Option<f64>) -> Self {
+        let shape = tolerance.map(|tolerance| ShapeSieve::new(checker.plan, tolerance));
+        Self { checker, budget, walls: Walls::new(checker), shape, offence: None }
     }
 
     /// If the leg repeats the last offence: the earliest pose, down to `nearest`, from which on the legs all do.
     fn offends_since(&self, from: usize, to: usize, nearest: usize) -> Option<usize> {
         let Offence { cell, demand, .. } =
             self.offence.filter(|last| last.from == from && to <= last.to && last.demand > 1e-6)?;
-        let plan = self.rule.plan;
+        let plan = self.checker.plan;
         let centre = cell.as_dvec2() + 0.5 - plan.points[from];
         let offends = |&pose: &usize| {
             // All these are times the leg's length. Where the whole cell is beside the leg, its line tells the distance.
@@ -51,7 +54,7 @@ impl<'a> FullSieve<'a> {
 
 impl Sieve for FullSieve<'_> {
     fn reach(&mut self, from: usize, last: usize) -> usize {
-        let reach = if self.rule.clearance.is_some() { last } else { self.walls.bare.reach(from, last) };
+        let reach = if self.checker.sight.wanted > 0.0 { last } else { self.walls.bare.reach(from, last) };
         match &mut self.shape {
             Some(shape) if reach > from => shape.look_ahead(from, reach),
             _ => reach,
@@ -70,18 +73,19 @@ impl Sieve for FullSieve<'_> {
         if let Some(since) = self.offends_since(from, to, nearest) {
             return Verdict::Forbidden(since);
         }
-        if let Some(rejection) = self.rule.clearance.as_ref().and_then(|test| self.walls.reject(from, to, test)) {
+        if let Some(rejection) = (self.checker.sight.wanted > 0.0).then(|| self.walls.reject(from, to)).flatten() {
             return rejection;
         }
-        match (self.rule.judge(from, to), &self.rule.costs, &mut self.shape) {
-            (Ok(()), ..) => return Verdict::Allowed,
-            (Err(Objection::Blocked(step)), ..) => return self.walls.behind_blocked(from, to, step),
-            (Err(Objection::TooCostly(step)), Some(costs), _) => {
-                return self.walls.behind_costs(from, to, step, costs).unwrap_or(Verdict::Forbidden(to));
+        let leg = Shortcut { budget: Some(self.budget), ..Shortcut::new(self.checker.plan, from, to) };
+        let Err(fault) = self.checker.shortcut(&leg) else { return Verdict::Allowed };
+        match (fault.violation, fault.clue, &mut self.shape) {
+            (Violation::Blocked, Clue::Step(step), _) => return self.walls.behind_blocked(from, to, step),
+            (_, Clue::Step(step), _) => {
+                return self.walls.behind_costs(from, to, step).unwrap_or(Verdict::Forbidden(to));
             }
-            (Err(Objection::TooNear(cell, demand)), ..) => self.offence = Some(Offence { from, to, cell, demand }),
-            (Err(Objection::OutOfShape(poses)), _, Some(shape)) => shape.remember(from, to, poses),
-            (Err(_), ..) => {}
+            (_, Clue::Demand(cell, demand), _) => self.offence = Some(Offence { from, to, cell, demand }),
+            (_, Clue::Poses(poses), Some(shape)) => shape.remember(from, to, poses),
+            _ => {}
         }
         Verdict::Forbidden(to)
     }

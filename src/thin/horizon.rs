@@ -74,8 +74,7 @@ fn quarter(
 
 #[test]
 fn every_visible_cell_is_within_the_horizon() {
-    use crate::map::{CellLine, Grid};
-    use crate::request::Options;
+    use crate::map::{Blocking, CellLine, Grid};
 
     let (mut generator, mut bounded) = (oorandom::Rand32::new(1), 0);
     for percent in (0..3000).map(|case| 5 + case % 50) {
@@ -83,7 +82,7 @@ fn every_visible_cell_is_within_the_horizon() {
         let size = IVec2::new(1 + below(40) as i32, 1 + below(40) as i32);
         let values = (0..size.element_product()).map(|_| 100 * i8::from(below(100) < percent)).collect();
         let grid = Grid::new(size.y as usize, size.x as usize, values).unwrap();
-        let index = grid.index(Options::default().thresholds().blocking());
+        let index = grid.index(Blocking::BARE);
         let eye = IVec2::new(below(size.x as u32) as i32, below(size.y as u32) as i32);
         let Some(block) = horizon(&index, eye, usize::MAX) else { continue };
         bounded += usize::from(block.max - block.min + 1 != size);

@@ -6,7 +6,6 @@ use super::horizon::horizon;
 use super::shadow::shadow;
 use crate::geometry::{Block, Wedge};
 use crate::map::{CellLine, Index};
-use crate::rule::{Objection, clear_cell_line};
 
 pub enum Verdict {
     /// The rule has said so.
@@ -69,11 +68,7 @@ impl Sieve for CellSieve<'_> {
     #[inline(always)]
     fn sift(&mut self, from: usize, to: usize, _: usize) -> Verdict {
         let line = self.line(from, to);
-        match clear_cell_line(self.index, line) {
-            Ok(()) => Verdict::Allowed,
-            Err(Objection::Blocked(step)) => Verdict::behind(self.shadow(&line, step), to, 0),
-            Err(_) => Verdict::Forbidden(to),
-        }
+        line.first_blocked(self.index).map_or(Verdict::Allowed, |step| Verdict::behind(self.shadow(&line, step), to, 0))
     }
 
     fn horizon(&self, from: usize, _: usize, effort: usize) -> Option<Block> {

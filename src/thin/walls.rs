@@ -8,10 +8,10 @@ use super::shadow::shadow;
 use super::sieve::{CellSieve, Verdict};
 use crate::geometry::{Bearing, Block, SLACK};
 use crate::map::{CellLine, cost_of};
-use crate::rule::{Clearance, Costs, NEAR, Objection, Rule};
+use crate::rule::{Checker, NEAR, Violation};
 
 pub struct Walls<'a> {
-    rule: &'a Rule<'a>,
+    checker: &'a Checker<'a>,
     pub bare: CellSieve<'a>,
     /// The farthest that a leg can be from a wall which its cell line crosses, as poses are off their centres.
     off_centre: OnceCell<f64>,
@@ -22,17 +22,18 @@ pub struct Walls<'a> {
 }
 
 impl<'a> Walls<'a> {
-    pub fn new(rule: &'a Rule<'a>) -> Self {
-        let (plan, index) = (rule.plan, &*rule.plan.index);
+    pub fn new(checker: &'a Checker<'a>) -> Self {
+        let (plan, index) = (checker.plan, &*checker.plan.index);
         let step = |pose: usize| CellLine::new(plan.cells[pose - 1], plan.cells[pose]);
         let is_too_costly = |pose: usize| {
-            let objects =
-                |costs: &Costs| matches!(costs.judge(pose - 1, pose, step(pose)), Err(Objection::TooCostly(_)));
-            step(pose).steps > 1 && rule.costs.as_ref().is_some_and(objects)
+            let verdict = || checker.costs.judge_line(pose - 1, pose, step(pose));
+            step(pose).steps > 1
+                && checker.costs.matter
+                && verdict().is_err_and(|fault| fault.violation == Violation::TooCostly)
         };
         let rough_steps = || plan.rough_steps.iter().copied();
         Self {
-            rule,
+            checker,
             bare: CellSieve { index, cells: &plan.cells },
             off_centre: OnceCell::new(),
             breaks: rough_steps().filter(|&pose| step(pose).first_blocked(index).is_some()).collect(),
@@ -42,10 +43,11 @@ impl<'a> Walls<'a> {
 
     /// Whether any blocked cell on a cell line forbids the leg: by sight, or by costing too much.
     pub fn cell_line_decides(&self, from: usize, to: usize) -> bool {
-        let index = self.bare.index;
-        let too_costly = |costs: &Costs| costs.ceiling(from, to) < index.blocking.threshold.into();
-        self.rule.clearance.is_none()
-            || (!index.has_blocked_unknown && self.rule.costs.as_ref().is_some_and(too_costly))
+        let (index, costs) = (self.bare.index, &self.checker.costs);
+        self.checker.sight.wanted == 0.0
+            || (!index.has_blocked_unknown()
+                && costs.matter
+                && costs.ceiling(from, to) < index.blocking.threshold.into())
     }
 
     /// Takes a leg for which the [cell line decides](Self::cell_line_decides), and a step of it that is blocked.
@@ -55,26 +57,25 @@ impl<'a> Walls<'a> {
 
     /// The exact test of clearance is slow, and a wall across the cell line often settles it.
     #[inline(never)]
-    pub fn reject(&self, from: usize, to: usize, clearance: &Clearance) -> Option<Verdict> {
+    pub fn reject(&self, from: usize, to: usize) -> Option<Verdict> {
         let (index, line) = (self.bare.index, self.bare.line(from, to));
         let step = line.first_blocked(index)?;
         if self.cell_line_decides(from, to) {
             return Some(self.behind_blocked(from, to, step));
         }
-        let is_known = self.rule.plan.grid.at(line.cell(step)) >= 0;
-        let by_cost = || self.behind_costs(from, to, step, self.rule.costs.as_ref().filter(|_| is_known)?);
-        by_cost().or_else(|| {
-            self.behind_distant(from, to, line.deep_in(step, |step| line.is_blocked(step, index)), clearance)
-        })
+        let is_known = self.checker.plan.grid.at(line.cell(step)) >= 0;
+        let by_cost = || (is_known && self.checker.costs.matter).then(|| self.behind_costs(from, to, step))?;
+        by_cost().or_else(|| self.behind_distant(from, to, line.deep_in(step, |step| line.is_blocked(step, index))))
     }
 
     /// A wall that the stretch does not come near forbids every leg whose cell line crosses it.
-    fn behind_distant(&self, from: usize, to: usize, step: i32, clearance: &Clearance) -> Option<Verdict> {
+    fn behind_distant(&self, from: usize, to: usize, step: i32) -> Option<Verdict> {
         let (index, line, excuse) = (self.bare.index, self.bare.line(from, to), self.off_centre() + 2.0 * SLACK);
-        if clearance.wanted <= excuse {
+        let sight = &self.checker.sight;
+        if sight.wanted <= excuse {
             return None;
         }
-        let is_far = |wall| clearance.stretch_distance(from, to, wall, excuse + SLACK, excuse) > excuse;
+        let is_far = |wall| sight.stretch_distance(from, to, wall, excuse + SLACK, excuse) > excuse;
         let wall = |bearing: Bearing, length| Block::spanning(bearing.cell(0), bearing.cell(length));
         let extent = Cell::new(Block::cell(line.cell(step)));
         let any_run = |bearing| {
@@ -91,16 +92,17 @@ impl<'a> Walls<'a> {
 
     /// Cells that no pose of the stretch excuses are a wall too. `None` if the one at this step is excused.
     #[inline(never)]
-    pub fn behind_costs(&self, from: usize, to: usize, step: i32, costs: &Costs) -> Option<Verdict> {
+    pub fn behind_costs(&self, from: usize, to: usize, step: i32) -> Option<Verdict> {
         /// The longer a wall is, the more poses may excuse it. A longer one than these would hide little more.
         const LENGTHS: [i32; 4] = [32, 8, 2, 0];
 
-        let (grid, line) = (self.rule.plan.grid, self.bare.line(from, to));
+        let (grid, line) = (self.checker.plan.grid, self.bare.line(from, to));
         let cost = |step| cost_of(grid.at(line.cell(step)));
         let deep = line.deep_in(step, |deeper| cost(deeper) >= cost(step));
         let (hit, longest, ceiling) = LENGTHS.into_iter().find_map(|longest| {
             let hit = if longest == 0 { step } else { deep };
-            let ceiling = costs.costliest_in(from, to, Block::cell(line.cell(hit)).grown(NEAR + longest)).1;
+            let ceiling =
+                self.checker.costs.costliest_in(from, to, Block::cell(line.cell(hit)).grown(NEAR + longest)).1;
             (cost(hit) > ceiling).then_some((hit, longest, ceiling))
         })?;
         let run = |bearing| Some(grid.run_above(bearing, ceiling, longest));
@@ -109,8 +111,13 @@ impl<'a> Walls<'a> {
 
     fn off_centre(&self) -> f64 {
         *self.off_centre.get_or_init(|| {
-            let offsets =
-                self.rule.plan.points.iter().zip(self.bare.cells).map(|(&point, cell)| point - cell.as_dvec2() - 0.5);
+            let offsets = self
+                .checker
+                .plan
+                .points
+                .iter()
+                .zip(self.bare.cells)
+                .map(|(&point, cell)| point - cell.as_dvec2() - 0.5);
             offsets.fold(DVec2::ZERO, |most, offset| offset.abs().max(most)).max_element() + SLACK
         })
     }

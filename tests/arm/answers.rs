@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use lawnpath::{Grid, Options, Request, Strategy, Thinned, make_route};
+use lawnpath::{Grid, Options, Request, Route, Strategy, make_route};
 
 use crate::cases::Case;
 
@@ -36,12 +36,12 @@ pub fn print(cases: impl Iterator<Item = Case>, output: &mut impl Write) {
 }
 
 /// The dense poses would fill a large file. Each step can be undone, so no single changed number is missed.
-fn dense_digest(route: &Thinned) -> u64 {
+fn dense_digest(route: &Route) -> u64 {
     let numbers = route.dense_poses().into_iter().flat_map(<[f64; 3]>::from);
     numbers.fold(0, |digest: u64, number| (digest ^ number.to_bits()).wrapping_mul(0x100_0000_01b3).rotate_left(23))
 }
 
-fn kinds(grid: &Grid, options: &Options, route: &Thinned) -> [(&'static str, bool); 11] {
+fn kinds(grid: &Grid, options: &Options, route: &Route) -> [(&'static str, bool); 11] {
     let has_arc = route.pieces.iter().any(|piece| piece.length != 0.0 && piece.turn != 0.0);
     let is_moved = options.move_waypoints || options.turning_radius > 0.0;
     let has_costs = options.cost_tolerance < 100 && grid.values().iter().any(|value| (1..99).contains(value));

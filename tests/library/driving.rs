@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use lawnpath::{Error, Grid, Options, Request, Status, Thinned, make_route, thin};
+use lawnpath::{Error, Grid, Options, Request, Route, Status, make_route, thin};
 
 use crate::support::checker::{Point, length};
 use crate::support::garden;
@@ -30,7 +30,7 @@ fn plan_through(corners: &[Point]) -> Vec<Point> {
 }
 
 /// Every pose has the first heading, but for the last.
-fn drive(grid: &Grid, corners: &[Point], yaws: (f64, f64), via: &[Point], options: &Options) -> Result<Thinned, Error> {
+fn drive(grid: &Grid, corners: &[Point], yaws: (f64, f64), via: &[Point], options: &Options) -> Result<Route, Error> {
     let plan = plan_through(corners);
     let headings = [vec![yaws.0; plan.len() - 1], vec![yaws.1]].concat();
     let mut request = Request::new(&plan, options);
@@ -47,7 +47,7 @@ fn rounded(change: impl FnOnce(&mut Options)) -> Options {
     })
 }
 
-fn lengths(route: &Thinned) -> Vec<f64> {
+fn lengths(route: &Route) -> Vec<f64> {
     route.pieces.iter().map(|piece| (piece.length * 1e6).round() / 1e6).collect()
 }
 

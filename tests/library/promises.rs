@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use lawnpath::{Grid, Request, Status, Thinned, make_route, thin};
+use lawnpath::{Grid, Request, Route, Status, make_route, thin};
 
 use crate::support::checker::{Checker, Point, length, to_segment};
 use crate::support::inspector::Inspector;
@@ -12,7 +12,7 @@ use crate::support::random::{Random, moved_case};
 use crate::support::{data, garden};
 
 /// The waypoints and the dense poses show the pieces.
-fn assert_outputs_agree(grid: &Grid, plan: &[Point], route: &Thinned, seed: u64) {
+fn assert_outputs_agree(grid: &Grid, plan: &[Point], route: &Route, seed: u64) {
     let (waypoints, dense) = (route.waypoints(), route.dense(plan));
     let positions: Vec<_> = waypoints.iter().map(|at| (at.0, at.1)).collect();
     assert!(route.kept.is_sorted() && route.kept.len() == waypoints.len(), "seed {seed}");

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lawnpath::{Grid, Options, Piece, Thinned};
+use lawnpath::{Grid, Options, Piece, Route};
 
 use super::checker::{NEAR, Point, SLACK, Square, between_segments, length, to_cells, to_segment};
 use super::pieces::{along, assert_joined};
@@ -23,7 +23,7 @@ impl<'a> Inspector<'a> {
         Self { grid, options, positions, plan: positions.iter().map(|&at| to_cells(grid, at)).collect() }
     }
 
-    pub fn assert_sound(&self, route: &Thinned, seed: u64) {
+    pub fn assert_sound(&self, route: &Route, seed: u64) {
         assert_joined(&route.pieces, self.positions[0], self.positions[self.plan.len() - 1], seed);
         let radius = |piece: &Piece| (piece.length / piece.turn).abs();
         assert!(route.pieces.iter().all(|piece| radius(piece) >= self.options.min_turning_radius), "seed {seed}");
@@ -37,7 +37,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// The share of the route's length that is nearer than `clearance` to a blocked cell, where `counts`.
-    pub fn tight_share(&self, route: &Thinned, counts: impl Fn(Point) -> bool) -> f64 {
+    pub fn tight_share(&self, route: &Route, counts: impl Fn(Point) -> bool) -> f64 {
         let wanted = self.cells(self.options.clearance) - SLACK;
         let points: Vec<_> = route.pieces.iter().flat_map(|piece| self.points(piece)).collect();
         points.iter().filter(|&&point| self.room(point, wanted) < wanted && counts(point)).count() as f64

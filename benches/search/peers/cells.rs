@@ -1,4 +1,4 @@
-//! Thinned routes of cells beside other path shorteners.
+//! Route routes of cells beside other path shorteners.
 //!
 //! `NAME.case` is whitespace-separated: the rows and the columns, a line of `.` and `#` for each row, the
 //! number of routes, and each route as its length and its `row col` pairs. `NAME.PEER` is the seconds that all

@@ -64,7 +64,7 @@ impl Picture {
             .set("width", map.x.round())
             .set("height", map.y.round())
             .set("preserveAspectRatio", "none")
-            .set("href", view.backdrop(self.options.thresholds()));
+            .set("href", view.backdrop(self.options.thresholds(grid)));
         let mut scene = Group::new().set("transform", format!("translate({MARGIN} {top})")).add(backdrop);
         for (pen, lines) in &strokes {
             scene = scene.add(pen.draw(lines.iter().map(|line| line.iter().filter_map(|&at| view.pixel(at)))));

@@ -30,8 +30,8 @@ pub struct ShapeSieve<'a> {
 }
 
 impl<'a> ShapeSieve<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
-        let (tolerance, cones) = (plan.in_cells(plan.options.max_deviation) + SLACK + 1e-6, Cones::default());
+    pub fn new(plan: &'a Plan, tolerance: f64) -> Self {
+        let (tolerance, cones) = (tolerance + SLACK + 1e-6, Cones::default());
         Self { plan, tolerance, cones, bends: OnceCell::new(), fall_backs: None, latest: [0; 2], witnesses: Vec::new() }
     }
 

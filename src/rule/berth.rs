@@ -2,10 +2,9 @@
 
 use glam::{DVec2, IVec2};
 
-use super::samples::LONGEST_STEP;
 use crate::geometry::{Block, Curve, Segment, Trail};
 use crate::map::Index;
-use crate::request::Budget;
+use crate::request::LONGEST_STEP;
 
 /// The steps of a path that come nearer than `wanted` to a blocked cell, each with how near.
 pub struct Berth {
@@ -15,10 +14,11 @@ pub struct Berth {
 }
 
 impl Berth {
-    /// If the budget runs out some steps are missing, which only makes the path seem roomier.
-    pub fn new(index: &Index, points: &[DVec2], wanted: f64, budget: &Budget) -> Self {
-        let steps = index.steps_near(points, wanted).take_while(|_| !budget.is_spent());
-        let steps = steps.map(|step| Curve::line(points[step - 1], points[step]));
+    /// The path may be in several parts.
+    pub fn new<'p>(index: &Index, parts: impl Iterator<Item = &'p [DVec2]>, wanted: f64) -> Self {
+        let steps = parts.flat_map(|points| {
+            index.steps_near(points, wanted).map(|step| Curve::line(points[step - 1], points[step]))
+        });
         let tight: Vec<_> = steps.filter_map(|step| Some((step.chord(), index.nearest(&step, wanted)?.1))).collect();
         let cells: Vec<_> = tight.iter().map(|(step, _)| step.start.as_ivec2()).collect();
         Self { wanted, tight, trail: Trail::new(cells, index.size) }

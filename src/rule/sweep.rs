@@ -1,73 +1,82 @@
-//! The room that the body has as it moves.
+//! The cells that a moving body comes near, and how near.
 //!
 //! Two shapes that start apart come closest where a corner of one passes a side of the other. Along a curve each
 //! corner moves on a line or an arc, so that distance is exact.
 
-use std::f64::consts::{PI, TAU};
-use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc as Shared;
+use std::ops::ControlFlow::{self, Continue};
 
 use glam::{DVec2, IVec2};
 
-use crate::geometry::{Arc, Block, Curve, HALF_DIAGONAL, Polygon, Pose, SLACK, Segment, bounds, direction, sign};
-use crate::map::{Grid, Index, Thresholds};
+use crate::geometry::{Arc, Block, Curve, HALF_DIAGONAL, Polygon, Pose, Segment, Stroke, bounds, direction};
+use crate::map::Index;
+use crate::request::Shape;
 
 /// Radians turned in each part of a curve. A box round a short part holds few cells that the body misses.
 const TURN_A_PART: f64 = 0.4;
 
-pub struct Body {
-    /// With x forward, in cells.
-    pub outline: Polygon,
-    /// The cells that it must not touch.
-    pub index: Shared<Index>,
+/// Visits the cells of an index that the body comes nearer to than `within`, with the gap. Each visit gives the gap that
+/// matters from then on. A cell may be visited twice.
+pub fn sweep<T>(
+    shape: &Shape,
+    index: &Index,
+    stroke: &Stroke,
+    mut within: f64,
+    mut visit: impl FnMut(IVec2, f64) -> ControlFlow<T, f64>,
+) -> ControlFlow<T> {
+    let (curve, widest) = (&stroke.curve, within);
+    let mut offer = |cell, gap: &dyn Fn(f64) -> Option<f64>| {
+        if let Some(gap) = gap(within) {
+            within = visit(cell, gap)?;
+        }
+        Continue(())
+    };
+    let outline = match shape {
+        Shape::Polygon(outline) => outline,
+        Shape::Disc(radius) => {
+            return index.sweep_curve(curve, radius + widest, |cell, distance| {
+                offer(cell, &|within| Some((distance - radius).max(0.0)).filter(|&gap| gap < within))
+            });
+        }
+    };
+    let is_open = |curve: &Curve| {
+        let margin = outline.reach() + curve.bulge() + widest;
+        index.is_clear(Block::around(&[curve.start.point, curve.end.point], margin))
+    };
+    parts_of(curve).filter(|part| !is_open(part)).try_for_each(|part| {
+        let sweep = Sweep::new(outline, part, stroke.is_backwards);
+        let (spine, half_width) = sweep.spine();
+        index.sweep(spine, half_width + widest, |cell, _| offer(cell, &|within| sweep.gap(cell, within)))
+    })
 }
 
-/// The cell that the body comes nearest to.
-#[derive(Clone, Copy)]
-pub struct Approach {
-    pub cell: IVec2,
-    pub gap: f64,
-}
-
-impl Approach {
-    pub fn touches(&self) -> bool {
-        self.gap < SLACK
+/// The least gap to one cell along a stroke, if that is under `within`.
+pub fn gap_along(shape: &Shape, stroke: &Stroke, cell: IVec2, within: f64) -> Option<f64> {
+    match shape {
+        Shape::Polygon(outline) => {
+            let gap = |part| Sweep::new(outline, part, stroke.is_backwards).gap(cell, within);
+            parts_of(&stroke.curve).filter_map(gap).reduce(f64::min)
+        }
+        Shape::Disc(radius) => {
+            let (curve, block) = (stroke.curve, Block::cell(cell));
+            let distance =
+                curve.arc().map_or_else(|| curve.chord().distance_to_block(block), |arc| arc.distance_to_block(block));
+            Some((distance - radius).max(0.0)).filter(|&gap| gap < within)
+        }
     }
 }
 
-impl Body {
-    pub fn new(outline: Polygon, grid: &Grid, thresholds: Thresholds) -> Self {
-        Self { outline, index: grid.index(thresholds.solid()) }
-    }
-
-    pub fn at(&self, pose: Pose) -> Polygon {
-        self.outline.map(|corner| pose.place(corner))
-    }
-
-    /// The nearest approach along a curve, if its gap is under `within`. The cells that the body touches at one of
-    /// the `docks` do not count.
-    pub fn approach(&self, curve: &Curve, is_backwards: bool, within: f64, docks: &[Pose]) -> Option<Approach> {
-        // A robot that follows poses cannot tell which way round an about-turn goes.
-        let is_about_turn = curve.length == 0.0 && curve.turn.abs() > PI - 0.01;
-        let curve = if is_about_turn { Curve::new(curve.start, 0.0, TAU) } else { *curve };
-        let is_docked = |cell| docks.iter().any(|&dock| gap_at_rest(&self.at(dock), cell) < SLACK);
-        let mut nearest = None::<Approach>;
-        let _ = curve.split((curve.turn.abs() / TURN_A_PART) as usize + 1).try_for_each(|part| {
-            let sweep = Sweep::new(self, part, is_backwards);
-            let (spine, half_width) = sweep.spine();
-            self.index.sweep(spine, half_width + within, |cell, _| {
-                let least = nearest.map_or(within, |nearest| nearest.gap);
-                if let Some(gap) = sweep.gap(cell, least).filter(|_| !is_docked(cell)) {
-                    nearest = Some(Approach { cell, gap });
-                }
-                if nearest.is_some_and(|nearest| nearest.touches()) { Break(()) } else { Continue(()) }
-            })
-        });
-        nearest
+pub fn gap_at_rest(shape: &Shape, pose: Pose, cell: IVec2) -> f64 {
+    match shape {
+        Shape::Polygon(outline) => outline_gap(&outline.map(|corner| pose.place(corner)), cell),
+        Shape::Disc(radius) => (Block::cell(cell).distance_to(pose.point) - radius).max(0.0),
     }
 }
 
-fn gap_at_rest(outline: &Polygon, cell: IVec2) -> f64 {
+fn parts_of(curve: &Curve) -> impl Iterator<Item = Curve> + use<> {
+    curve.split((curve.turn.abs() / TURN_A_PART) as usize + 1)
+}
+
+fn outline_gap(outline: &Polygon, cell: IVec2) -> f64 {
     let to_sides = outline.sides().map(|side| side.distance_to_block(Block::cell(cell)));
     if outline.contains(cell.as_dvec2() + 0.5) { 0.0 } else { to_sides.fold(f64::INFINITY, f64::min) }
 }
@@ -84,15 +93,15 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn new(body: &Body, curve: Curve, is_backwards: bool) -> Self {
-        let facing = |pose: Pose| Pose { heading: pose.heading * sign(is_backwards), ..pose };
-        let outline = body.at(facing(curve.start));
+    fn new(body: &Polygon, curve: Curve, is_backwards: bool) -> Self {
+        let [start, end] = [curve.start, curve.end].map(|pose| pose.reversed_if(is_backwards));
+        let outline = body.map(|corner| start.place(corner));
         let turning = curve.centre().map(|centre| {
             let inner = outline.sides().map(|side| side.distance_squared_to(centre)).fold(f64::INFINITY, f64::min);
             let outer = outline.0.iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max);
             (centre, direction(curve.turn / 2.0), (if outline.contains(centre) { 0.0 } else { inner.sqrt() }, outer))
         });
-        let at_the_end = body.outline.0.iter().map(|&corner| facing(curve.end).place(corner));
+        let at_the_end = body.0.iter().map(|&corner| end.place(corner));
         let corners = outline.0.iter().copied().chain(at_the_end).map(|corner| curve.start.locate(corner));
         let (low, high) = bounds(corners);
         let bulge = turning.map_or(0.0, |(_, _, (_, outer))| outer * curve.turn * curve.turn / 8.0);
@@ -126,7 +135,7 @@ impl Sweep {
         let sides = Block::cell(cell).sides();
         let our_corners = self.outline.0.iter().map(|&corner| self.passing(corner, 1.0, sides.into_iter()));
         let its_corners = sides.iter().map(|side| self.passing(side.start, -1.0, self.outline.sides()));
-        Some(our_corners.chain(its_corners).fold(gap_at_rest(&self.outline, cell), f64::min))
+        Some(our_corners.chain(its_corners).fold(outline_gap(&self.outline, cell), f64::min))
             .filter(|&gap| gap < within)
     }
 

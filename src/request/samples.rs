@@ -3,7 +3,6 @@
 use glam::DVec2;
 
 use crate::geometry::{Curve, Segment};
-use crate::request::Plan;
 
 /// The longest step between samples, in cells. A diagonal step of a grid planner is not cut.
 pub const LONGEST_STEP: f64 = 1.5;
@@ -15,27 +14,49 @@ pub struct Samples {
     pub points: Vec<DVec2>,
     /// For each sample, the plan's pose at it or before it.
     poses: Vec<u32>,
+    /// For each pose, its sample. One more follows the last.
+    starts: Vec<u32>,
 }
 
 impl Samples {
-    pub fn new(plan: &Plan) -> Self {
-        let (mut points, mut poses) = (Vec::with_capacity(plan.points.len()), Vec::with_capacity(plan.points.len()));
-        for (pose, &point) in plan.points.iter().enumerate() {
-            let step = plan.points.get(pose + 1).map_or(DVec2::ZERO, |&next| next - point);
+    pub fn new(plan: &[DVec2]) -> Self {
+        let (mut points, mut poses) = (Vec::with_capacity(plan.len()), Vec::with_capacity(plan.len()));
+        let mut starts = vec![0];
+        for (pose, &point) in plan.iter().enumerate() {
+            let step = plan.get(pose + 1).map_or(DVec2::ZERO, |&next| next - point);
             let is_short = step.length_squared() <= LONGEST_STEP * LONGEST_STEP;
             let parts = if is_short { 1 } else { (step.length() / LONGEST_STEP).ceil() as u32 };
             points.extend((0..parts).map(|part| point + step * (f64::from(part) / f64::from(parts))));
             poses.resize(points.len(), pose as u32);
+            starts.push(points.len() as u32);
         }
-        Self { points, poses }
+        Self { points, poses, starts }
     }
 
     pub fn sample_at(&self, pose: usize) -> usize {
-        self.poses.partition_point(|&other| (other as usize) < pose)
+        self.starts[pose] as usize
+    }
+
+    /// The mark of a place that is given in poses.
+    pub fn mark_at(&self, place: f64) -> Mark {
+        let [first, next] = [0, 1].map(|later| f64::from(self.starts[place as usize + later]));
+        first + (next - first) * place.fract()
+    }
+
+    /// The inverse of [`Self::mark_at`].
+    pub fn place_at(&self, mark: Mark) -> f64 {
+        let pose = self.pose_at(mark);
+        let [first, next] = [0, 1].map(|later| f64::from(self.starts[pose + later]));
+        pose as f64 + (mark - first) / (next - first)
     }
 
     pub fn pose_at(&self, mark: Mark) -> usize {
         self.poses[mark as usize] as usize
+    }
+
+    /// The samples that lie strictly between two marks.
+    pub fn between(&self, from: Mark, to: Mark) -> &[DVec2] {
+        &self.points[(from as usize + 1).min(to.ceil() as usize)..to.ceil() as usize]
     }
 
     pub fn point_at(&self, mark: Mark) -> DVec2 {
@@ -73,24 +94,5 @@ impl Samples {
         }
         let line = Curve::line(self.points[best], self.points[best + 1]);
         (best as f64 + line.nearest_to(point)).clamp(bounds.0, bounds.1)
-    }
-
-    /// The shape test: whether a curve and the plan between two marks stay within `limit` of each other, in order.
-    ///
-    /// Each sample is paired with a point of the curve. Between two pairs the plan is straight, so the distance is
-    /// at most the greater of theirs, plus the bulge of that part of the curve.
-    pub fn stay_with(&self, curve: &Curve, from: Mark, to: Mark, limit: f64) -> bool {
-        let inner = &self.points[(from as usize + 1).min(to.ceil() as usize)..to.ceil() as usize];
-        if inner.get(inner.len() / 2).is_some_and(|&middle| curve.distance_to(middle) > limit) {
-            return false;
-        }
-        let pairs = inner.iter().map(|&point| (point, curve.nearest_to(point))).chain([(self.point_at(to), 1.0)]);
-        let (mut done, mut distance) = (0.0, self.point_at(from).distance(curve.start.point));
-        pairs.into_iter().all(|(point, nearest)| {
-            let (fraction, before) = (nearest.max(done), distance);
-            let bulge = curve.bulge() * (fraction - done).powi(2);
-            (done, distance) = (fraction, point.distance(curve.at(fraction).point));
-            before.max(distance) + bulge <= limit
-        })
     }
 }

@@ -7,12 +7,21 @@ use std::f64::consts::TAU;
 use super::bend::{Arrival, Bend, Coil};
 use super::candidates::BESIDE;
 use super::course::{Course, LineMemo};
+use super::price::Price;
 use super::trouble::{SPACING, Trouble};
 use crate::geometry::{Curve, Pose, angle_of, direction};
-use crate::rule::moved::{Average, Mark};
+use crate::request::Mark;
+use crate::rule::Average;
 
 /// How much the distance still to go outweighs the price so far. Any way through will do, so it is greedy.
 const GREED: f64 = 2.0;
+
+/// Its own prices, in cells. They only steer it, so they are lower than the chain's: a radian of turning, a change of
+/// curvature, the start of a sharp turn and each further step of one, and the share of the chain's penalties that counts.
+const RADIAN: f64 = 2.0;
+const NEW_PIECE: f64 = 1.0;
+const SHARP: (f64, f64) = (12.0, 1.0);
+const PENALTY_SHARE: f64 = 0.1;
 
 /// How hard to search.
 #[derive(Clone, Copy)]
@@ -48,7 +57,7 @@ struct Search<'a> {
 }
 
 /// The bends of a way through, or none.
-pub fn detour(course: &Course, trouble: &Trouble, effort: Effort) -> Vec<Bend> {
+pub fn way_through(course: &Course, trouble: &Trouble, effort: Effort) -> Vec<Bend> {
     let stride = (course.radius / 6.0).max(1.5) * effort.grain.sqrt();
     let mut turns = vec![0.0];
     if course.radius > 0.0 {
@@ -133,11 +142,11 @@ impl Search<'_> {
             let station = ahead.rev().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(node.station);
             let is_new_piece = (length, turn) != (node.curve.length, node.curve.turn);
             let sharpness = if course.is_sharp(length, turn) || length == 0.0 {
-                if is_new_piece { 12.0 } else { 1.0 }
+                if is_new_piece { SHARP.0 } else { SHARP.1 }
             } else {
                 0.0
             };
-            let price = node.price + length + turn.abs() * 2.0 + sharpness + f64::from(u8::from(is_new_piece));
+            let price = node.price + length + turn.abs() * RADIAN + sharpness + NEW_PIECE * f64::from(is_new_piece);
             if distance(&station) < widest * widest && self.is_direct(node.driven + length, station) {
                 self.offer(Node {
                     curve,
@@ -159,28 +168,21 @@ impl Search<'_> {
 
     /// The penalty of the step to a node, if it is allowed. The chain will judge it again, as part of a longer piece.
     fn judge(&mut self, number: usize) -> Option<f64> {
-        let (course, promises, node) = (self.course, self.course.promises, self.nodes[number]);
+        let (course, node) = (self.course, self.nodes[number]);
         let (curve, bounds) = (&node.curve, (node.mark, self.trouble.stations[self.trouble.stations.len() - 1].mark));
         if node.parent.is_none() {
             return Some(0.0);
         }
-        let hint = if course.max_deviation() > 0.0 { node.mark } else { self.trouble.stations[node.station].mark };
-        let mark = promises.samples.mark_near(curve.end.point, hint, bounds, true);
+        let mark = course.samples.mark_near(curve.end.point, self.trouble.stations[node.station].mark, bounds, true);
         self.nodes[number].mark = mark;
         let [from, to] =
             [(node.mark - course.radius / 2.0).max(course.ends.0), (mark + course.radius / 2.0).min(course.ends.1)];
-        let is_fair = promises.keeps_shape(curve, node.mark, mark)
-            && promises.cost_fairly([curve].into_iter(), course.pose_at(from), course.pose_at(to), Average::Ignored);
-        let is_costly = || {
-            !promises.cost_fairly(
-                [curve].into_iter(),
-                course.pose_at(node.mark),
-                course.pose_at(mark + 1.0_f64.min(course.ends.1 - mark)),
-                Average::Ignored,
-            )
-        };
-        let nearness = is_fair.then(|| course.tightness(curve))?? + course.body_room(curve, course.docks)?;
-        Some(nearness / 10.0 + if is_costly() { curve.length } else { 0.0 })
+        let costs_fairly = |marks| course.costs_fairly([curve].into_iter(), marks, Average::Ignored);
+        let is_fair = course.checker.shape.follows(curve, [node.mark, mark]) && costs_fairly((from, to));
+        let nearness = is_fair.then(|| course.tightness(curve))?? + course.body_room(curve, (node.mark, mark))?;
+        // A step that only poses further along excuse may fail in the chain, so it counts double.
+        let is_doubtful = !costs_fairly((node.mark, course.ends.1.min(mark + 1.0)));
+        Some(nearness * PENALTY_SHARE + if is_doubtful { curve.length } else { 0.0 })
     }
 
     /// The two bends that lead from a node to the trouble's end, if it is near and they are sound.
@@ -212,14 +214,12 @@ impl Search<'_> {
             let driven = parts.as_flattened().iter().fold(node.driven, |driven, part| driven + part.0);
             self.is_direct(driven, self.trouble.stations.len() - 1).then_some(())?;
             parts.as_flattened().iter().try_fold(node.coil, |coil, &(length, turn)| course.wind(coil, length, turn))?;
-            Some((
-                parts.as_flattened().iter().map(|&(length, turn)| course.price(length, turn)).sum::<f64>(),
-                link,
-                bends,
-            ))
+            let price =
+                parts.as_flattened().iter().fold(Price::FREE, |sum, part| sum + course.piece(part.0, part.1, false));
+            Some((price, link, bends))
         });
-        let (_, link, bends) = endings.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let is_sound = |step: &super::course::Move| !course.may_touch(step) && !course.has_fault(step);
+        let (_, link, bends) = endings.min_by(|a, b| a.0.order(b.0))?;
+        let is_sound = |step: &super::course::Move| !course.has_fault(step);
         let first = course.judge(&link, (&bends[0], &here), &bends[1], &mut LineMemo::Unknown).filter(is_sound)?;
         let link = bends[1].link(&first.to, &goal)?;
         course.judge(&link, (&bends[1], &first.to), &goal, &mut LineMemo::Unknown).filter(is_sound).map(|_| bends)

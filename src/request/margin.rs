@@ -1,0 +1,69 @@
+//! How near a plan comes to things.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::ops::Range;
+
+use glam::IVec2;
+
+use super::path::Path;
+use crate::geometry::{Block, Curve, SLACK, Segment};
+
+/// The most that a planner is taken to have meant to leave, in metres.
+const WIDEST: f64 = 0.5;
+/// Metres along the plan from an end, or from an obstacle on it, within which it shows nothing of its planner's margin.
+const APPROACH: f64 = 1.0;
+
+impl Path<'_> {
+    /// The margin that the planner left: the least distance from the plan to a blocked cell, away from its ends and
+    /// from the `obstructions`.
+    pub(super) fn margin(&self, obstructions: &[Range<usize>]) -> f64 {
+        const BATCH: usize = 16;
+
+        let (points, mut least) = (&self.samples().points, self.in_cells(WIDEST).min(crate::limits::CLEARANCE_CELLS));
+        for open in self.away_from(obstructions, true) {
+            for first in open.clone().step_by(BATCH) {
+                let batch = &points[first..open.end.min(first + BATCH + 1)];
+                if least > SLACK && !self.index.is_clear(Block::around(batch, least)) {
+                    let steps = batch.windows(2).map(|ends| Curve::line(ends[0], ends[1]));
+                    least =
+                        steps.fold(least, |least, step| self.index.nearest(&step, least).map_or(least, |near| near.1));
+                }
+            }
+        }
+        least
+    }
+
+    /// The runs of samples that are not near some others, nor near the ends if `avoids_ends`.
+    pub fn away_from(&self, others: &[Range<usize>], avoids_ends: bool) -> Vec<Range<usize>> {
+        let (points, approach) = (&self.samples().points, self.in_cells(APPROACH));
+        let beyond = |from: usize, mut samples: &mut dyn Iterator<Item = usize>| {
+            let (mut before, mut gone) = (from, 0.0);
+            Iterator::find(&mut samples, |&sample| {
+                gone += points[std::mem::replace(&mut before, sample)].distance(points[sample]);
+                gone >= approach
+            })
+        };
+        let after = |sample: usize| beyond(sample, &mut (sample..points.len())).unwrap_or(points.len());
+        let before = |sample: usize| beyond(sample, &mut (0..sample).rev()).map_or(0, |sample| sample + 1);
+        let (first, end) = if avoids_ends { (after(0), before(points.len() - 1)) } else { (0, points.len()) };
+        let starts = [first].into_iter().chain(others.iter().map(|other| after(other.end - 1).max(first)));
+        let ends = others.iter().map(|other| before(other.start).min(end)).chain([end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|run| !run.is_empty()).collect()
+    }
+
+    /// The runs of samples whose steps come nearer to a blocked cell than it `demands`, which is `most` at most.
+    pub(super) fn obstructions(&self, most: f64, demands: impl Fn(IVec2) -> f64) -> Vec<Range<usize>> {
+        let (points, mut runs) = (&self.samples().points, Vec::<Range<usize>>::new());
+        for step in self.index.steps_near(points, most) {
+            let segment = Segment { start: points[step - 1], end: points[step] };
+            let judge = |cell, distance| if distance < demands(cell) { Break(()) } else { Continue(()) };
+            if self.index.sweep(segment, most, judge).is_break() {
+                match runs.last_mut().filter(|run| run.end + 1 >= step) {
+                    Some(run) => run.end = step + 1,
+                    None => runs.push(step - 1..step + 1),
+                }
+            }
+        }
+        runs
+    }
+}

@@ -1,0 +1,44 @@
+//! A plan reduced to its corners, without a grid planner's staircase. Its purpose is read from this.
+
+use glam::DVec2;
+
+use super::path::Path;
+use crate::geometry::{Segment, distances_along, douglas_peucker};
+
+/// In cells. It is less than the spacing of stripes that are a cell apart.
+const TOLERANCE: f64 = 0.9;
+
+/// Edge `n` leads from corner `n` to the next.
+pub struct Outline {
+    /// The pose at each corner.
+    pub poses: Vec<usize>,
+    pub corners: Vec<DVec2>,
+    /// How far along the outline each corner is.
+    pub distances: Vec<f64>,
+}
+
+impl Outline {
+    /// `fixed` are poses that must be corners, rising.
+    pub fn new(path: &Path, fixed: &[usize]) -> Self {
+        let mut poses = vec![0];
+        for last in fixed.iter().copied().chain([path.goal()]) {
+            let first = poses[poses.len() - 1];
+            poses.extend(douglas_peucker(&path.points[first..=last], TOLERANCE)[1..].iter().map(|pose| first + pose));
+        }
+        let corners: Vec<_> = poses.iter().map(|&pose| path.points[pose]).collect();
+        Self { distances: distances_along(corners.iter().copied()), poses, corners }
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.corners.len() - 1
+    }
+
+    pub fn edge(&self, number: usize) -> Segment {
+        Segment { start: self.corners[number], end: self.corners[number + 1] }
+    }
+
+    /// The length between two corners.
+    pub fn length(&self, first: usize, last: usize) -> f64 {
+        self.distances[last] - self.distances[first]
+    }
+}

@@ -1,0 +1,115 @@
+//! How the searches rank what the rules allow. Prices are in cells of length.
+
+use std::ops::Add;
+
+use crate::request::Robot;
+
+/// Each piece, so that of two equal routes the plainer wins.
+const PIECE: f64 = 1.5;
+/// A corner, where there is no `turning_radius`. The robot stops there.
+const CORNER: f64 = 8.0;
+/// A radian of turning: so many cells, and this share of the radius. It keeps a route from weaving.
+const RADIAN: (f64, f64) = (2.0, 0.25);
+/// A sharp turn on the way: so many cells, and so many radii. It digs the turf, so about two full circles are better.
+const SHARP_TURN: (f64, f64) = (60.0, 12.0);
+/// A turn on the spot where the robot stands anyway, in radii: to begin, and for each radian. A U-turn is cheaper, and a
+/// loop is dearer.
+const STANDING_TURN: (f64, f64) = (0.5, 2.0);
+/// Coming nearer to things than the guide does: at all, and for each cell of the worst shortfall. The shortfalls of all
+/// cells are added too, so that a short squeeze beats a long one.
+const TIGHTNESS: (f64, f64) = (10.0, 15.0);
+/// A body with no gap to spare. The price falls evenly to nothing at the gap that it wants.
+const NO_GAP: f64 = 40.0;
+/// Touching what may be touched at an end, in sharp turns. Another heading there is better.
+const EXCUSE: f64 = 4.0;
+/// A contact counts twice if it is this many cells long, so that mending a part of one is progress.
+const LONG_CONTACT: f64 = 100.0;
+
+/// Any number of cells is better than a fault, which is only a start for mending.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub struct Price {
+    faults: f64,
+    cells: f64,
+}
+
+impl Price {
+    pub const FREE: Self = Self { faults: 0.0, cells: 0.0 };
+
+    pub fn cells(cells: f64) -> Self {
+        Self { faults: 0.0, cells }
+    }
+
+    /// Of a curve of this length along which the body touches something.
+    pub fn contact(length: f64) -> Self {
+        Self { faults: 1.0 + length / LONG_CONTACT, cells: 0.0 }
+    }
+
+    pub fn has_fault(self) -> bool {
+        self.faults > 0.0
+    }
+
+    pub fn order(self, other: Self) -> std::cmp::Ordering {
+        self.faults.total_cmp(&other.faults).then(self.cells.total_cmp(&other.cells))
+    }
+}
+
+impl Add for Price {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { faults: self.faults + other.faults, cells: self.cells + other.cells }
+    }
+}
+
+/// The prices for one robot.
+#[derive(Clone, Copy)]
+pub struct Tariff {
+    /// `turning_radius` and `min_turning_radius`, as arcs are given them.
+    pub radius: f64,
+    pub min_radius: f64,
+}
+
+impl Tariff {
+    pub fn new(robot: &Robot) -> Self {
+        Self {
+            radius: Robot::arc_radius(robot.turning_radius),
+            min_radius: Robot::arc_radius(robot.min_turning_radius),
+        }
+    }
+
+    pub fn is_sharp(self, length: f64, turn: f64) -> bool {
+        length < self.radius * turn.abs() * (1.0 - 1e-13)
+    }
+
+    pub fn is_too_sharp(self, length: f64, turn: f64) -> bool {
+        length < self.min_radius * turn.abs() * (1.0 - 1e-13)
+    }
+
+    pub fn sharp_turn(self) -> f64 {
+        SHARP_TURN.0 + SHARP_TURN.1 * self.radius
+    }
+
+    /// The price of a piece for its form alone. The robot `is_standing` at the start, the goal and a cusp.
+    pub fn piece(self, length: f64, turn: f64, is_standing: bool) -> Price {
+        let extra = match (length, turn) {
+            (0.0, 0.0) => return Price::FREE,
+            _ if self.is_too_sharp(length, turn) => return Price { faults: 1.0, cells: length },
+            (0.0, _) if self.radius == 0.0 => CORNER,
+            (0.0, _) if is_standing => CORNER + self.radius * (STANDING_TURN.0 + STANDING_TURN.1 * turn.abs()),
+            // The tighter it is the dearer, up to twice as dear on the spot.
+            _ if self.is_sharp(length, turn) => self.sharp_turn() * (2.0 - length / turn.abs() / self.radius),
+            _ => PIECE,
+        };
+        Price::cells(length + turn.abs() * (RADIAN.0 + RADIAN.1 * self.radius) + extra)
+    }
+
+    /// Takes the worst shortfall, and the sum of them all.
+    pub fn tightness(worst: f64, total: f64) -> f64 {
+        if worst > 0.0 { TIGHTNESS.0 + TIGHTNESS.1 * worst + total } else { 0.0 }
+    }
+
+    /// Takes the share of its wanted gap that the body has.
+    pub fn body(self, share: f64, needs_excuse: bool) -> f64 {
+        NO_GAP * (1.0 - share.min(1.0)) + if needs_excuse { EXCUSE * self.sharp_turn() } else { 0.0 }
+    }
+}

@@ -1,0 +1,70 @@
+//! How turns are ranked: by the time that they take, and the grass that they leave. Prices are in cells of driving.
+
+use super::words::Word;
+use crate::request::Robot;
+
+/// Losing a length of stripe is as bad as driving this many times as far.
+pub const UNCUT: f64 = 7.0;
+/// A robot reverses this many times as slowly.
+const BACKWARDS: f64 = 1.4;
+
+// The rest are in scales.
+/// A radian of turning, for which the robot slows.
+const RADIAN: f64 = 0.2;
+/// A stop to change direction.
+const CUSP: f64 = 1.2;
+/// Each motion, so that of two equal turns the plainer wins.
+const MOTION: f64 = 0.05;
+/// A sharp turn while mowing. It digs the turf, so it is the last resort.
+const SHARP_WHILE_MOWING: f64 = 45.0;
+/// On a transit, to begin and for each radian. A robot that can turn on the spot is not sent round a loop.
+const SHARP_IN_TRANSIT: (f64, f64) = (1.5, 1.5);
+/// A stop to turn, for a robot with no `turning_radius`.
+const STOP: f64 = 1.0;
+/// A body with no gap to spare. The price falls to nothing at the gap that it wants, and steeply at first.
+const NO_GAP: f64 = 6.0;
+/// Touching what may be touched at an end. Another heading there is better.
+const EXCUSE: f64 = 20.0;
+/// Leaving out an end of the plan, so that the route does not start or end where it was asked to.
+const SKIPPED_END: f64 = 60.0;
+
+#[derive(Clone, Copy)]
+pub struct Tariff<'a> {
+    pub robot: &'a Robot,
+    /// The size of the robot's turns, in cells.
+    pub scale: f64,
+}
+
+impl Tariff<'_> {
+    /// The price of a word for its form alone.
+    pub fn word(self, word: &Word, is_mowing: bool) -> f64 {
+        let (mut price, mut gear) = (0.0, 1.0);
+        for motion in word.motions() {
+            let is_sharp = motion.length.abs() < self.robot.turning_radius * motion.turn.abs() || motion.length == 0.0;
+            let is_cusp = motion.length * gear < 0.0;
+            gear = if is_cusp { -gear } else { gear };
+            price += motion.length.abs() * if gear < 0.0 { BACKWARDS } else { 1.0 };
+            price += self.scale * (MOTION + RADIAN * motion.turn.abs() + CUSP * f64::from(is_cusp));
+            price += if is_sharp { self.sharp_turn(motion.turn, is_mowing) } else { 0.0 };
+        }
+        price + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
+    }
+
+    pub fn sharp_turn(self, turn: f64, is_mowing: bool) -> f64 {
+        self.scale
+            * match (self.robot.turning_radius, is_mowing) {
+                (0.0, _) => STOP,
+                (_, true) => SHARP_WHILE_MOWING,
+                (_, false) => SHARP_IN_TRANSIT.0 + SHARP_IN_TRANSIT.1 * turn.abs(),
+            }
+    }
+
+    pub fn body(self, gap: f64, needs_excuse: bool) -> f64 {
+        let shortfall = if gap < self.robot.wanted_gap { 1.0 - gap / self.robot.wanted_gap } else { 0.0 };
+        self.scale * (NO_GAP * shortfall * shortfall + EXCUSE * f64::from(needs_excuse))
+    }
+
+    pub fn skipped_end(self) -> f64 {
+        self.scale * SKIPPED_END
+    }
+}

@@ -1,0 +1,301 @@
+//! The cheapest way along the stations: on the track where that is sound, and by words where it is not.
+//!
+//! Ways only lead onwards, so each station in turn gets its best way from those before it. A price counts only what a
+//! way costs beyond following the track, so stations at different places can be compared.
+
+use super::grass::Grass;
+use super::price::{Tariff, UNCUT};
+use super::stations::{Role, Station, Stations};
+use super::track::Distance;
+use super::way_round::way_round;
+use super::words::{Word, Words};
+use crate::geometry::{PieceKind, Stroke};
+use crate::request::{Budget, Robot};
+use crate::rule::{End, Run};
+
+/// A word stands for at most this many scales of the track.
+const WINDOW: f64 = 9.0;
+/// The search has stalled if it has reached no station for this many scales. Words may then start as many again times
+/// further back.
+const PATIENCE: f64 = 6.0;
+/// Prices that differ by less are equal, so that rounding never gives equal corners different turns.
+const SAME_PRICE: f64 = 1e-6;
+/// A pin is not passed over by a word that starts or ends within this many cells of it.
+const AT_PIN: f64 = 1e-4;
+
+#[derive(Clone, Copy)]
+enum Via {
+    /// The route starts here.
+    Nowhere,
+    Track(usize),
+    Word(usize, Word),
+}
+
+#[derive(Clone, Copy)]
+struct Way {
+    price: f64,
+    via: Via,
+}
+
+struct Node {
+    station: Station,
+    /// How many tufts of grass lie before it.
+    tufts: usize,
+    way: Option<Way>,
+}
+
+pub struct Search<'a> {
+    site: &'a Stations<'a>,
+    budget: &'a Budget<'a>,
+    tariff: Tariff<'a>,
+    grass: Grass,
+    barriers: Vec<Distance>,
+    nodes: Vec<Node>,
+    /// The last node that has a way.
+    frontier: usize,
+    may_skip_ends: [bool; 2],
+}
+
+impl<'a> Search<'a> {
+    pub fn new(site: &'a Stations<'a>, budget: &'a Budget<'a>, ends: [End; 2], may_skip_ends: [bool; 2]) -> Self {
+        let (plan, barriers) = (site.checker.plan, site.barriers(ends[0].place));
+        let (grass, tariff) =
+            (Grass::new(plan, site.track, WINDOW * site.scale), Tariff { robot: &plan.robot, scale: site.scale });
+        let nodes = site.all(ends, &barriers).into_iter().map(|station| Node {
+            tufts: grass.before(station.at),
+            station,
+            way: None,
+        });
+        Self { site, budget, tariff, nodes: nodes.collect(), grass, barriers, frontier: 0, may_skip_ends }
+    }
+
+    /// The route, or else how far along the track any way got.
+    pub fn run(mut self) -> Result<Vec<Stroke>, Distance> {
+        let (mut next, mut gone_round_from, mut offers) = (0, None, Vec::new());
+        while next < self.nodes.len() && !self.budget.is_spent() {
+            self.budget.pose.set(self.nodes[next].station.place as usize);
+            let is_stalled = self.has_stalled(next);
+            if is_stalled && gone_round_from.is_none_or(|at| at < self.nodes[self.frontier].station.at) {
+                gone_round_from = Some(self.add_way_round());
+                next = self.frontier + 1;
+            }
+            let is_lost = is_stalled || gone_round_from.is_some_and(|at| self.nodes[next].station.at <= at);
+            self.nodes[next].way = self.best_way(next, is_lost, &mut offers);
+            self.frontier = if self.nodes[next].way.is_some() { next } else { self.frontier };
+            next += 1;
+        }
+        let last = self.best_end().filter(|_| next == self.nodes.len());
+        last.map(|last| self.strokes_to(last)).ok_or(self.nodes[self.frontier].station.at)
+    }
+
+    fn has_stalled(&self, next: usize) -> bool {
+        let Some(missed) = self.nodes[..next].get(self.frontier + 1) else { return false };
+        let station = &self.nodes[next].station;
+        station.at - missed.station.at > PATIENCE * self.site.scale
+            || station.role == Role::Goal && missed.station.role != Role::Goal
+    }
+
+    /// Adds stations that lead from near the frontier to the track further on. Returns where they join it.
+    fn add_way_round(&mut self) -> Distance {
+        let (plan, scale, frontier) = (self.site.checker.plan, self.site.scale, &self.nodes[self.frontier]);
+        let (stall, place, tufts) = (frontier.station.at, frontier.station.place, frontier.tufts);
+        // A transit that does not fit is the planner's to mend.
+        if !(plan.mows_at(place as usize) || plan.rules.max_detour.is_some()) {
+            return stall;
+        }
+        let has_room = |node: &&Node| node.way.is_some() && node.station.at <= stall - 2.0 * scale;
+        let from =
+            self.nodes[..self.frontier].iter().rev().take(64).find(has_room).unwrap_or(frontier).station.pose.point;
+        let barrier = self.barriers.iter().copied().find(|&at| at > stall + AT_PIN).unwrap_or(f64::MAX);
+        let is_well_inside = |node: &&Node| match node.station.role {
+            Role::On(sound) => node.station.at - self.site.track.sound[sound].from >= scale,
+            role => role == Role::Goal,
+        };
+        let ahead = self.nodes[self.frontier + 1..].iter().take_while(|node| node.station.at <= barrier);
+        let goals: Vec<_> = ahead.filter(is_well_inside).take(256).collect();
+        let priced: Vec<_> =
+            goals.iter().map(|goal| (goal.station.pose.point, UNCUT * self.grass.worth(tufts..goal.tufts))).collect();
+        let Some((poses, goal)) = way_round(self.site.checker, from, &priced, scale) else { return stall };
+        let joins = goals[goal].station.at;
+        let nodes = poses.into_iter().map(|pose| Node {
+            station: Station { pose, at: stall, place, role: Role::Aside },
+            tufts,
+            way: None,
+        });
+        self.nodes.splice(self.frontier + 1..self.frontier + 1, nodes);
+        joins + 3.0 * scale
+    }
+
+    /// If the search `is_lost`, a word may start wherever the robot has been nearby, and not only just before.
+    fn best_way(&self, target: usize, is_lost: bool, offers: &mut Vec<(f64, usize, Word)>) -> Option<Way> {
+        let (scale, to) = (self.site.scale, &self.nodes[target].station);
+        let mut best = self.way_without_word(target);
+        let latest = to.at.min(self.nodes[self.frontier].station.at + PATIENCE * scale / 2.0);
+        let barrier = self.barriers[..self.barriers.partition_point(|&at| at < to.at - AT_PIN)].last();
+        let earliest = (latest - WINDOW * scale * if is_lost { PATIENCE } else { 1.0 })
+            .max(barrier.map_or(f64::MIN, |at| at - AT_PIN));
+        let is_source = |&source: &usize| {
+            let from = &self.nodes[source].station;
+            self.nodes[source].way.is_some()
+                && (from.role != to.role || from.role == Role::Aside && (is_lost || from.at < to.at))
+                && from.role != Role::Goal
+                && (!is_lost || from.pose.point.distance(to.pose.point) <= WINDOW * scale)
+        };
+        let sources =
+            (0..target.min(self.frontier + 1)).rev().take_while(|&source| self.nodes[source].station.at >= earliest);
+        let sources: Vec<_> = sources.filter(|_| to.role != Role::Start).filter(is_source).collect();
+        for is_sharp in [false, true] {
+            let mut bound = best.map_or(f64::MAX, |best| best.price - SAME_PRICE);
+            offers.clear();
+            sources.iter().for_each(|&source| self.add_offers([source, target], is_sharp, bound, offers));
+            offers.sort_by_key(|offer| (offer.0 / SAME_PRICE / 100.0).round() as i64);
+            for &(price, source, word) in offers.iter() {
+                if price >= bound {
+                    break;
+                }
+                if let Some(penalty) = self.judge([source, target], &word, bound - price) {
+                    best = Some(Way { price: price + penalty, via: Via::Word(source, word) });
+                    bound = price + penalty - SAME_PRICE;
+                }
+            }
+        }
+        best
+    }
+
+    fn way_without_word(&self, target: usize) -> Option<Way> {
+        let Node { station, tufts, .. } = &self.nodes[target];
+        let before = match station.role {
+            Role::Start => return Some(Way { price: 0.0, via: Via::Nowhere }),
+            Role::On(sound) => {
+                let from = self.site.track.sound[sound].from;
+                (0..target)
+                    .rev()
+                    .take_while(|&node| self.nodes[node].station.at >= from)
+                    .find(|&node| self.nodes[node].station.role == station.role)
+            }
+            _ => return None,
+        };
+        let followed =
+            before.and_then(|before| Some(Way { price: self.nodes[before].way?.price, via: Via::Track(before) }));
+        let may_start = self.may_skip_ends[0]
+            && self.is_minor(0..*tufts)
+            && self.barriers.first().is_none_or(|&at| station.at <= at);
+        let is_stuck = self.nodes[self.frontier].station.at < WINDOW * self.site.scale;
+        followed.or_else(|| {
+            (may_start && is_stuck).then(|| Way { price: self.price_of_skipping(0..*tufts), via: Via::Nowhere })
+        })
+    }
+
+    /// The words between two nodes whose time and uncut grass keep a way under the bound.
+    fn add_offers(
+        &self,
+        [source, target]: [usize; 2],
+        is_sharp: bool,
+        bound: f64,
+        offers: &mut Vec<(f64, usize, Word)>,
+    ) {
+        let (plan, from, to) = (self.site.checker.plan, &self.nodes[source], &self.nodes[target]);
+        let is_mowing = self.is_mowing(&from.station, &to.station);
+        let start = from.way.map_or(f64::MAX, |way| way.price) - (to.station.at - from.station.at);
+        let least = from.station.pose.point.distance(to.station.pose.point);
+        if start + least + if is_sharp { self.tariff.sharp_turn(0.0, is_mowing) } else { 0.0 } >= bound {
+            return;
+        }
+        let stretch = [from.station.place, to.station.place.max(from.station.place)];
+        let is_beside_end = self.site.checker.body.excuses(stretch) != [false; 2];
+        let mut offer = |word: Word| {
+            let price = start + self.tariff.word(&word, is_mowing);
+            if price < bound
+                && let Some(lost) = self.grass.lost(&word, from.tufts..to.tufts, (bound - price) / UNCUT)
+                && (is_beside_end || !self.site.probe.hits(&word))
+            {
+                offers.push((price + UNCUT * lost, source, word));
+            }
+        };
+        let words = Words { from: from.station.pose, to: to.station.pose, may_reverse: plan.may_reverse_in(stretch) };
+        let [radius, tightest] = [plan.robot.turning_radius, plan.robot.min_turning_radius].map(Robot::arc_radius);
+        match is_sharp {
+            false if radius > 0.0 => words.round(radius, &mut offer),
+            true if tightest > 0.0 && tightest < radius => words.round(tightest, &mut offer),
+            // With no radius, a plain line is one of these too.
+            _ if tightest == 0.0 && is_sharp == (radius > 0.0) => words.on_the_spot(radius, &mut offer),
+            _ => {}
+        }
+    }
+
+    /// The penalty for the body's nearness along a word, if that is under `most` and the word keeps every rule.
+    fn judge(&self, ends: [usize; 2], word: &Word, most: f64) -> Option<f64> {
+        let (checker, strokes) = (self.site.checker, self.strokes_of(ends, word));
+        let (mut gap, mut needs_excuse) = (checker.plan.robot.wanted_gap, false);
+        for stroke in &strokes {
+            let room = checker.body.room(stroke, gap).ok()?;
+            (gap, needs_excuse) = (room.gap.min(gap), needs_excuse || room.needs_excuse);
+            if self.tariff.body(gap, needs_excuse) >= most {
+                return None;
+            }
+        }
+        (strokes.is_empty() || checker.moved(&Run::of(&strokes, false)).is_ok())
+            .then(|| self.tariff.body(gap, needs_excuse))
+    }
+
+    fn is_mowing(&self, from: &Station, to: &Station) -> bool {
+        let plan = self.site.checker.plan;
+        plan.mows_at(from.place as usize) || plan.mows_at((to.place.ceil() as usize).max(1) - 1)
+    }
+
+    fn strokes_of(&self, ends: [usize; 2], word: &Word) -> Vec<Stroke> {
+        let (plan, [from, to]) = (self.site.checker.plan, ends.map(|node| &self.nodes[node].station));
+        let stretch = [from.place, to.place.max(from.place)];
+        let is_obstructed = plan.is_obstructed(stretch.map(|place| plan.samples().mark_at(place)));
+        let is_along = from.pose.heading.dot(to.pose.heading) > 0.0;
+        let is_detour =
+            is_obstructed && plan.rules.max_detour.is_some() || is_along && [from.role, to.role].contains(&Role::Aside);
+        let kind = if is_detour { PieceKind::Detour } else { PieceKind::Turn };
+        word.curves()
+            .map(|(curve, is_backwards)| Stroke { is_backwards, ..Stroke::new(curve, kind, stretch) })
+            .collect()
+    }
+
+    /// Whether some tufts are under half of all. A route that leaves out more is not that plan's route.
+    fn is_minor(&self, tufts: std::ops::Range<usize>) -> bool {
+        2.0 * self.grass.worth(tufts) < self.grass.worth(0..self.grass.before(f64::MAX))
+    }
+
+    fn price_of_skipping(&self, tufts: std::ops::Range<usize>) -> f64 {
+        self.tariff.skipped_end() + UNCUT * self.grass.worth(tufts)
+    }
+
+    fn best_end(&self) -> Option<usize> {
+        let all = self.grass.before(f64::MAX);
+        let price = |(number, node): (usize, &Node)| {
+            let is_past_pins = self.barriers.last().is_none_or(|&at| node.station.at >= at - AT_PIN);
+            let extra = match node.station.role {
+                Role::Goal => 0.0,
+                Role::On(_) if self.may_skip_ends[1] && is_past_pins && self.is_minor(node.tufts..all) => {
+                    self.price_of_skipping(node.tufts..all)
+                }
+                _ => return None,
+            };
+            Some((node.way?.price + extra, number))
+        };
+        let ends = self.nodes.iter().enumerate().filter_map(price);
+        ends.reduce(|best, end| if end.0 < best.0 - SAME_PRICE { end } else { best }).map(|best| best.1)
+    }
+
+    fn strokes_to(&self, mut last: usize) -> Vec<Stroke> {
+        let (mut parts, via) = (Vec::new(), |node: usize| self.nodes[node].way.map_or(Via::Nowhere, |way| way.via));
+        loop {
+            let end = last;
+            while let Via::Track(before) = via(last) {
+                last = before;
+            }
+            if last < end {
+                parts.push(self.site.track.between(self.nodes[last].station.at, self.nodes[end].station.at).collect());
+            }
+            let Via::Word(source, word) = via(last) else { break };
+            parts.push(self.strokes_of([source, last], &word));
+            last = source;
+        }
+        parts.into_iter().rev().flatten().collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! The simple ways from one pose to another: Dubins's words, and with reversing Reeds and Shepp's of three motions.
+//!
+//! Each is an arc, a line and an arc, or three arcs, or an arc between two lines. An arc with no radius is a turn on the
+//! spot. Here a heading is the way that the body faces, so a motion's length is negative backwards.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use crate::geometry::{Curve, NO_TURN, Pose, Tangent, turn_between};
+
+/// A shorter line than this, in cells, is rounding.
+const NO_LENGTH: f64 = 1e-7;
+
+#[derive(Clone, Copy, Default)]
+pub struct Motion {
+    pub length: f64,
+    pub turn: f64,
+}
+
+/// Motion `n` leads from pose `n` to the next. Some may go nowhere.
+#[derive(Clone, Copy)]
+pub struct Word {
+    poses: [Pose; 4],
+    motions: [Motion; 3],
+}
+
+impl Word {
+    pub fn motions(&self) -> impl Iterator<Item = Motion> + Clone {
+        self.motions.into_iter().filter(|motion| motion.length != 0.0 || motion.turn != 0.0)
+    }
+
+    /// Each curve, and whether it is driven backwards.
+    pub fn curves(&self) -> impl Iterator<Item = (Curve, bool)> + Clone {
+        (0..3).filter_map(|number| {
+            let (Motion { length, turn }, is_backwards) = (self.motions[number], self.motions[number].length < 0.0);
+            let [start, end] = [number, number + 1].map(|pose| self.poses[pose].reversed_if(is_backwards));
+            (length != 0.0 || turn != 0.0).then_some((Curve { start, end, length: length.abs(), turn }, is_backwards))
+        })
+    }
+}
+
+/// The words between two poses.
+#[derive(Clone, Copy)]
+pub struct Words {
+    pub from: Pose,
+    pub to: Pose,
+    pub may_reverse: bool,
+}
+
+impl Words {
+    /// Those whose arcs have this radius, or for a plain corner as much as fits.
+    pub fn round(self, radius: f64, offer: &mut impl FnMut(Word)) {
+        // A corner and its mirror image then get their words in the same order.
+        let side = if self.from.locate(self.to.point).y < 0.0 { -radius } else { radius };
+        self.corner(radius, offer);
+        for first in [side, -side] {
+            self.by_line([first, first], offer);
+            self.by_line([first, -first], offer);
+            self.by_arc(first, offer);
+        }
+    }
+
+    /// Those that turn on the spot at one end or both, and at the other end on this radius.
+    pub fn on_the_spot(self, radius: f64, offer: &mut impl FnMut(Word)) {
+        self.by_line([0.0, 0.0], &mut |word| {
+            offer(word);
+            // Something may be in the way of the shorter turn.
+            for end in [0, 2].into_iter().filter(|&end| word.motions[end].turn.abs() > 0.1) {
+                let mut other_way = word;
+                other_way.motions[end].turn -= TAU.copysign(word.motions[end].turn);
+                offer(other_way);
+            }
+        });
+        for radii in [[0.0, radius], [0.0, -radius], [radius, 0.0], [-radius, 0.0]].into_iter().filter(|_| radius > 0.0)
+        {
+            self.by_line(radii, offer);
+        }
+    }
+
+    /// A line, one arc and a line.
+    fn corner(self, least: f64, offer: &mut impl FnMut(Word)) {
+        let (Self { from, to, .. }, sine) = (self, self.from.heading.perp_dot(self.to.heading));
+        let offset = to.point - from.point;
+        let (before, after) = (offset.perp_dot(to.heading) / sine, from.heading.perp_dot(offset) / sine);
+        // The tangent of half the turn.
+        let spread = sine.abs() / (1.0 + from.heading.dot(to.heading));
+        let widest = before.min(after);
+        if sine.abs() < 1e-3 || widest < least * spread {
+            return;
+        }
+        let turn = turn_between(from.heading, to.heading);
+        for (radius, reach) in [(least, least * spread), (widest / spread, widest)] {
+            let [first, last] = [before - reach, after - reach].map(line);
+            let enters = Pose { point: from.point + from.heading * first.length, ..from };
+            let leaves = Pose { point: to.point - to.heading * last.length, ..to };
+            offer(Word {
+                poses: [from, enters, leaves, to],
+                motions: [first, Motion { length: radius * turn.abs(), turn }, last],
+            });
+        }
+    }
+
+    /// An arc, the tangent, and an arc. A radius is positive to the left.
+    fn by_line(self, [first, last]: [f64; 2], offer: &mut impl FnMut(Word)) {
+        let (start, end) = (centre(self.from, first), centre(self.to, last));
+        let forwards = Tangent::between((start, first), (end, last));
+        // Driving backwards along a line is driving forwards from its other end.
+        let backwards = self.may_reverse.then(|| Tangent::between((end, last), (start, first))).flatten();
+        let backwards = backwards.filter(|line| line.length > 0.0).map(|line| Tangent { length: -line.length, ..line });
+        for Tangent { heading, length } in [forwards, backwards].into_iter().flatten() {
+            let heading = heading.unwrap_or(self.to.heading);
+            let poses = [self.from, on_circle(start, first, heading), on_circle(end, last, heading), self.to];
+            let motions = [arc(poses[0], poses[1], first), line(length), arc(poses[2], poses[3], last)];
+            self.in_each_gear(Word { poses, motions }, offer);
+        }
+    }
+
+    /// Three arcs, of which the middle one turns the other way.
+    fn by_arc(self, radius: f64, offer: &mut impl FnMut(Word)) {
+        let (start, end) = (centre(self.from, radius), centre(self.to, radius));
+        let height = (4.0 * radius * radius / start.distance_squared(end) - 0.25).sqrt();
+        for side in [radius.signum(), -radius.signum()].into_iter().filter(|_| height < 1e3) {
+            let middle = start.midpoint(end) + (end - start).perp() * height * side;
+            let junction = |centre: DVec2| on_circle(centre, radius, ((middle - centre) / (2.0 * radius)).perp());
+            let poses = [self.from, junction(start), junction(end), self.to];
+            let motions =
+                [(0, radius), (1, -radius), (2, radius)].map(|(n, radius)| arc(poses[n], poses[n + 1], radius));
+            self.in_each_gear(Word { poses, motions }, offer);
+        }
+    }
+
+    /// Takes a word whose arcs each go the shorter way. Those that go backwards can go forwards, the longer way.
+    fn in_each_gear(self, mut word: Word, offer: &mut impl FnMut(Word)) {
+        if self.may_reverse && word.motions.iter().any(|motion| motion.length < 0.0) {
+            offer(word);
+        }
+        for motion in word.motions.iter_mut().filter(|motion| motion.length < 0.0) {
+            if motion.turn == 0.0 {
+                return;
+            }
+            let turn = motion.turn - TAU.copysign(motion.turn);
+            *motion = Motion { length: motion.length / motion.turn * turn, turn };
+        }
+        offer(word);
+    }
+}
+
+fn centre(pose: Pose, radius: f64) -> DVec2 {
+    pose.point + pose.heading.perp() * radius
+}
+
+fn on_circle(centre: DVec2, radius: f64, heading: DVec2) -> Pose {
+    Pose { point: centre - heading.perp() * radius, heading }
+}
+
+fn line(length: f64) -> Motion {
+    Motion { length: if length.abs() < NO_LENGTH { 0.0 } else { length }, turn: 0.0 }
+}
+
+/// The shorter way round a circle.
+fn arc(from: Pose, to: Pose, radius: f64) -> Motion {
+    let turn = turn_between(from.heading, to.heading);
+    let is_none = turn.abs() <= NO_TURN && (turn * radius).abs() < 10.0 * NO_TURN;
+    if is_none { Motion::default() } else { Motion { length: turn * radius + 0.0, turn } }
+}
+
+#[test]
+fn every_word_leads_from_the_one_pose_to_the_other() {
+    let (mut generator, mut count) = (oorandom::Rand32::new(1), 0);
+    for case in 0..2000 {
+        // Whole numbers and right angles give circles that touch, or are the same.
+        let mut number = |most: f64| {
+            Some(f64::from(generator.rand_float()) * most).map(|n| if case % 3 == 0 { n.floor() } else { n }).unwrap()
+        };
+        let mut pose = || Pose {
+            point: DVec2::new(number(5.0), number(5.0)),
+            heading: crate::geometry::direction(number(4.0) * TAU / 4.0),
+        };
+        let words = Words { from: pose(), to: pose(), may_reverse: case % 2 == 0 };
+        let mut follow = |word: Word| {
+            let end = word.curves().fold(words.from, |pose, (curve, is_backwards)| {
+                assert!(
+                    (words.may_reverse || !is_backwards) && (curve.length == 0.0 || curve.radius() > 1.0 - 1e-9),
+                    "case {case}"
+                );
+                Curve::new(pose.reversed_if(is_backwards), curve.length, curve.turn).end.reversed_if(is_backwards)
+            });
+            assert!(end.is_at(words.to.point) && end.faces(words.to.heading), "case {case}: {end:?}");
+            count += 1;
+        };
+        words.round(1.0, &mut follow);
+        words.on_the_spot(1.0, &mut follow);
+    }
+    assert!(count > 25_000, "{count}");
+}

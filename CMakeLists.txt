@@ -58,7 +58,7 @@ add_custom_target(nodes ALL
 add_dependencies(nodes lawnpath__rosidl_typesupport_c lawnpath__rosidl_typesupport_introspection_c)
 
 foreach(node shortcut_node grid_planner lawn_sim)
-  install(PROGRAMS "${PROJECT_BINARY_DIR}/cargo/release/${node}" DESTINATION lib/lawnpath)
+  install(PROGRAMS "${cargo_output}/${node}" DESTINATION lib/lawnpath)
 endforeach()
 
 find_package(nav2_core QUIET)

@@ -1,4 +1,4 @@
-# Sets CARGO to a cargo that is new enough, preferring rustup's to the distribution's.
+# Sets CARGO to a cargo that is new enough, preferring rustup's to the distribution's, and says how and where it builds.
 
 file(STRINGS "${PROJECT_SOURCE_DIR}/Cargo.toml" rust_version REGEX "^rust-version")
 string(REGEX MATCH "[0-9.]+" rust_version "${rust_version}")
@@ -23,3 +23,16 @@ if(NOT cargo_version VERSION_GREATER_EQUAL rust_version)
   message(FATAL_ERROR "${too_old} is version '${cargo_version}'. ${advice}")
 endif()
 get_filename_component(cargo_folder "${CARGO}" DIRECTORY)
+
+# The tests build with cargo's dev profile in their own target folder, so that they compile each dependency once.
+set(cargo_profile "$ENV{LAWNPATH_PROFILE}")
+if(NOT cargo_profile)
+  set(cargo_profile release)
+endif()
+set(cargo_target "$ENV{CARGO_TARGET_DIR}")
+if(NOT cargo_target)
+  set(cargo_target "${PROJECT_BINARY_DIR}/cargo")
+endif()
+get_filename_component(cargo_target "${cargo_target}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}")
+string(REGEX REPLACE "^dev$" debug cargo_output "${cargo_profile}")
+set(cargo_output "${cargo_target}/${cargo_output}")

@@ -4,11 +4,11 @@ find_package(nav2_costmap_2d REQUIRED)
 find_package(pluginlib REQUIRED)
 find_package(rclcpp REQUIRED)
 
-set(c_library "${PROJECT_BINARY_DIR}/cargo/release/liblawnpath_c.a")
+set(c_library "${cargo_output}/liblawnpath_c.a")
 add_custom_target(c_interface
   COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS "PATH=${cargo_folder}:$ENV{PATH}"
-    "${CARGO}" build --release --locked --manifest-path "${PROJECT_SOURCE_DIR}/bindings/c/Cargo.toml"
-    --target-dir "${PROJECT_BINARY_DIR}/cargo"
+    "${CARGO}" build --profile "${cargo_profile}" --locked --manifest-path "${PROJECT_SOURCE_DIR}/bindings/c/Cargo.toml"
+    --target-dir "${cargo_target}"
   BYPRODUCTS "${c_library}"
   USES_TERMINAL VERBATIM)
 

@@ -87,7 +87,7 @@ install_wheels() {
 
 build_package() {
   say "Building lawnpath (several minutes the first time)"
-  colcon_build "$root" "$workspace" --event-handlers console_direct+ \
+  colcon_build "$root" "$workspace" --event-handlers console_direct+ --cmake-force-configure \
     --cmake-args --no-warn-unused-cli -Wno-dev -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF \
     -DCMAKE_INSTALL_MESSAGE=NEVER -DCMAKE_MESSAGE_LOG_LEVEL=WARNING
 }
@@ -110,8 +110,8 @@ enter_ros() {
     enter_wheels
     source_workspace "$workspace/interfaces"
   fi
-  once "$workspace/build.done" \
-    "$(fingerprint "$root"/{src,bindings/{c,nav2},msg,launch,cmake,Cargo.toml,Cargo.lock,CMakeLists.txt,package.xml})" build_package
+  local sources=("$root"/{src,bindings/{c,nav2},msg,launch,cmake,Cargo.toml,Cargo.lock,CMakeLists.txt,package.xml})
+  once "$workspace/build.done" "${LAWNPATH_PROFILE:-release} $(fingerprint "${sources[@]}")" build_package
   source_workspace "$workspace"
 }
 

@@ -21,7 +21,8 @@ else()
   message(NOTICE "nav2_msgs not found: building without the SmoothPath action")
 endif()
 
-set(messages msg/Piece.msg msg/PlanarPose.msg msg/Route.msg msg/ShortcutReport.msg)
+set(messages msg/Piece.msg msg/PlanarPose.msg msg/Route.msg msg/ShortcutReport.msg msg/TimedPose.msg
+  msg/Trajectory.msg)
 rosidl_generate_interfaces(lawnpath ${messages} DEPENDENCIES std_msgs)
 # CMake refuses to export numpy's headers from a Python environment inside the checkout, and nothing needs them.
 if(TARGET lawnpath__rosidl_generator_py)

@@ -60,7 +60,11 @@ fn room(grid: &Grid) -> f64 {
 
 /// A planner that keeps `clearance` from what is really there, and not from an inflated map's 99s.
 fn planner(grid: &Grid, clearance: f64) -> Result<Planner<'_>, Error> {
-    Planner::new(grid, &Options { clearance, blocked_threshold: 100, ..Options::default() }, Connectivity::Eight)
+    Planner::new(
+        grid,
+        &Options { clearance: Some(clearance), blocked_threshold: 100, ..Options::default() },
+        Connectivity::Eight,
+    )
 }
 
 fn has_arrived(position: DVec2, goal: DVec2) -> bool {

@@ -92,7 +92,7 @@ fn farthest_from_route(trip: &Trip) -> f64 {
 
 #[test]
 fn with_the_shipped_parameters_both_mowers_tour_200_lawns_without_contact() {
-    let options = Options { time_budget: 0.0, ..shipped_options(Chassis::Disc) };
+    let options = Options { time_budget: Some(0.0), ..shipped_options(Chassis::Disc) };
     let mut turns = [0; 2];
     for seed in 0..200 {
         let log = tour(seed, Chassis::Disc, &options);
@@ -118,10 +118,14 @@ fn with_the_shipped_parameters_both_mowers_tour_200_lawns_without_contact() {
 
 #[test]
 fn with_no_clearance_the_contact_counter_fires() {
-    let options = Options { clearance: 0.0, min_clearance: 0.0, ..shipped_options(Chassis::Disc) };
+    let options = Options { clearance: Some(0.0), min_clearance: 0.0, ..shipped_options(Chassis::Disc) };
     assert!(tour(1, Chassis::Disc, &options).contacts > 0);
-    let options =
-        Options { clearance: 0.0, min_clearance: 0.0, footprint: String::new(), ..shipped_options(Chassis::Rectangle) };
+    let options = Options {
+        clearance: Some(0.0),
+        min_clearance: 0.0,
+        footprint: String::new(),
+        ..shipped_options(Chassis::Rectangle)
+    };
     assert!(tour(1, Chassis::Rectangle, &options).contacts > 0);
 }
 

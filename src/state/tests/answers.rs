@@ -43,7 +43,7 @@ fn a_blocked_leg_is_thinned_again_and_a_blocked_plan_is_withdrawn_for_good() {
 #[test]
 fn an_obstacle_beside_the_route_withdraws_it_even_once_it_has_gone() {
     let mut rig = Rig::new();
-    (rig.options.clearance, rig.options.min_clearance) = (0.3, 0.3);
+    (rig.options.clearance, rig.options.min_clearance) = (Some(0.3), 0.3);
     rig.map(OPEN);
     assert_eq!(rig.plan("map", &[(0.5, 1.1), (2.5, 1.1), (4.5, 1.1)]), route(&[0, 2]));
     assert_eq!(rig.patch(2, 0, 100), refusal(Status::Blocked));
@@ -53,7 +53,7 @@ fn an_obstacle_beside_the_route_withdraws_it_even_once_it_has_gone() {
 #[test]
 fn a_leg_that_becomes_tight_changes_only_the_report() {
     let mut rig = Rig::new();
-    rig.options.clearance = 0.3;
+    rig.options.clearance = Some(0.3);
     rig.map(OPEN);
     rig.plan("map", &[(0.5, 1.1), (2.5, 1.1), (4.5, 1.1)]);
     assert_eq!(rig.patch(2, 0, 100), Some((Status::Ok, vec![0, 2], false)));

@@ -55,10 +55,10 @@ impl Mangler {
             _ => {
                 let poses: Vec<_> = (0..self.pick(&[0, 1, 2, 5])).map(|_| ("", self.pose(6.0))).collect();
                 let options = Options {
-                    clearance: self.pick(&[0.0, 0.4, 3.0]),
+                    clearance: self.pick(&[None, Some(0.0), Some(0.4), Some(3.0)]),
                     max_deviation: self.pick(&[0.0, 1.0]),
-                    reversing: self.maybe(false, &[true]),
-                    keep_start_heading: self.maybe(false, &[true]),
+                    reversing: self.maybe(None, &[Some(false), Some(true)]),
+                    keep_start_heading: self.maybe(None, &[Some(false), Some(true)]),
                     turning_radius: self.maybe(0.0, &[1e-300, 0.5, 1e4]),
                     footprint: self.maybe("", &["[[0.5, 0.2], [0.5, -0.2], [-0.1, 0]]"]).into(),
                     ..Options::default()
@@ -68,6 +68,7 @@ impl Mangler {
                     plan: Arc::new(PlanMessage::new(header, poses.into_iter())),
                     options: Arc::new(options),
                     via_points: Arc::new(ViaPoints { frame: self.header().frame, positions }),
+                    ..Task::default()
                 })
             }
         }

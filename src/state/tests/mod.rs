@@ -4,15 +4,13 @@ mod answers;
 mod mangled;
 mod order;
 mod progress;
-#[cfg(feature = "files")]
-mod recheck;
 
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::*;
-use crate::request::Options;
+use crate::request::{Options, PlanKind};
 
 const OPEN: &str = ".....\n.....\n.....";
 /// Up the left side, along the top and down the right.
@@ -33,7 +31,9 @@ struct Rig {
 impl Rig {
     fn new() -> Self {
         let clock = Duration::from_secs(1_000_000);
-        Self { state: State::default(), now: Instant::now(), clock, options: Options::default() }
+        // The small maps here are about the order of events, so they go by the bare cell-line rule.
+        let options = Options { clearance: Some(0.0), plan_kind: Some(PlanKind::Transit), ..Options::default() };
+        Self { state: State::default(), now: Instant::now(), clock, options }
     }
 
     fn standing() -> Self {

@@ -5,6 +5,7 @@ use oorandom::Rand32;
 
 use super::*;
 use crate::map::Grid;
+use crate::route::PlanarPose;
 
 /// An open lawn of 10 x 10 m in 10 cm cells, with a route along the corners given.
 fn following(corners: &[(f64, f64)], options: Options) -> Rig {
@@ -77,7 +78,7 @@ fn only_what_lies_ahead_is_rechecked_unless_the_robot_is_lost() {
         for (wait, place, withdraws) in [(0, 2.0, false), (0, 7.0, true), (2, 2.0, true)] {
             let mut rig = following(
                 &[(1.0, 5.05), (9.0, 5.05)],
-                Options { turning_radius, clearance: 0.2, footprint: "[]".into(), ..Options::default() },
+                Options { turning_radius, clearance: Some(0.2), footprint: "[]".into(), ..Options::default() },
             );
             for position in along(&[(1.0, 5.05), (5.0, 5.05)], 0.1) {
                 assert_eq!(rig.be_at(position, 0.0), None);
@@ -96,13 +97,13 @@ fn a_route_that_is_made_again_starts_where_the_robot_is_and_as_it_faces() {
     for turning_radius in [0.0, 0.5] {
         let mut rig = following(
             &[(1.0, 1.0), (5.0, 6.0), (9.0, 1.0)],
-            Options { turning_radius, clearance: 0.2, footprint: "[]".into(), ..Options::default() },
+            Options { turning_radius, clearance: Some(0.2), footprint: "[]".into(), ..Options::default() },
         );
         for position in along(&[(1.0, 1.0), (3.0, 1.02)], 0.1) {
             rig.be_at(position, -0.1);
         }
         let Some(Publication::Everything(answer)) = rig.person_at(6.0, 1.0).pop() else { panic!("no new route") };
-        let (report, (x, y, yaw)) = (answer.report(None), answer.report(None).pieces[0].start);
+        let (report, PlanarPose { x, y, yaw }) = (answer.report(None), answer.report(None).pieces[0].start);
         assert!(DVec2::new(x - 3.0, y - 1.02).length() < 1e-9 && ((yaw + 0.1).abs() < 1e-9) == (turning_radius > 0.0));
         assert!(
             report.kept[0] > 10 && report.kept.last() == Some(&(report.input_poses - 1)) && report.input_poses == 257
@@ -123,8 +124,10 @@ fn a_map_that_leaves_the_start_behind_does_not_stop_the_robot() {
 
 #[test]
 fn the_dock_does_not_move_with_the_robot() {
-    let mut rig =
-        following(&[(1.0, 5.0), (9.0, 5.0)], Options { clearance: 0.4, min_clearance: 0.4, ..Options::default() });
+    let mut rig = following(
+        &[(1.0, 5.0), (9.0, 5.0)],
+        Options { clearance: Some(0.4), min_clearance: 0.4, ..Options::default() },
+    );
     rig.be_at(DVec2::new(5.0, 5.0), 0.0);
     assert_eq!(summary(rig.person_at(5.0, 5.45).pop()), refusal(Status::Blocked));
 }

@@ -6,7 +6,7 @@ use lawnpath::{Grid, Options, Route, thin};
 
 use crate::support::checker::{Point, length};
 use crate::support::inspector::Inspector;
-use crate::support::lawn::with;
+use crate::support::lawn::plain;
 use crate::support::{data, garden};
 use crate::timing::race;
 
@@ -19,7 +19,7 @@ fn inspected(grid: &Grid, plan: &[Point], options: &Options, seed: u64) -> Route
 }
 
 pub fn moved() {
-    let moved = |clearance| with(|options| (options.clearance, options.move_waypoints) = (clearance, true));
+    let moved = |clearance| plain(|options| (options.clearance, options.move_waypoints) = (Some(clearance), true));
     println!(
         "| plans | waypoints at the planner's clearance | at 0.1 m more | moved, at 0.1 m more | length that is tight |\n|---|---|---|---|---|"
     );
@@ -27,8 +27,8 @@ pub fn moved() {
         let (mut waypoints, mut tight, mut total) = ([0; 3], 0.0, 0.0);
         for (seed, (grid, plan)) in (0..).zip(cases) {
             let (options, route) = (moved(planned + 0.1), inspected(&grid, &plan, &moved(planned + 0.1), seed));
-            let unmoved =
-                [0.0, 0.1].map(|more| thin(&grid, &plan, &with(|options| options.clearance = planned + more)).unwrap());
+            let unmoved = [0.0, 0.1]
+                .map(|more| thin(&grid, &plan, &plain(|options| options.clearance = Some(planned + more))).unwrap());
             for (sum, route) in waypoints.iter_mut().zip(unmoved.iter().chain([&route])) {
                 *sum += route.kept.len();
             }
@@ -51,8 +51,8 @@ pub fn rounded() {
     );
     for radius in [0.5, 1.0] {
         let (plain, options) = (
-            with(|options| options.clearance = 0.1),
-            with(|options| (options.clearance, options.turning_radius) = (0.1, radius)),
+            plain(|options| options.clearance = Some(0.1)),
+            plain(|options| (options.clearance, options.turning_radius) = (Some(0.1), radius)),
         );
         let (mut count, mut ratios, mut sharp) = (0.0, 0.0, Vec::new());
         for (name, (grid, plans)) in &maps {
@@ -101,7 +101,7 @@ pub fn body() {
 
 pub fn stripes() {
     println!("| plan | pieces | sharp turns | ms | ten times the plan takes |\n|---|---|---|---|---|");
-    let striped = with(|options| (options.turning_radius, options.max_deviation) = (0.4, 0.03));
+    let striped = plain(|options| (options.turning_radius, options.max_deviation) = (0.4, 0.03));
     let kinds: [(_, &dyn Fn(usize) -> _, _); 2] = [
         ("10 stripes joined by U-turns", &|count| garden::stripes(count, 0.45), striped),
         (

@@ -5,13 +5,13 @@ use std::hint::black_box;
 use lawnpath::{Grid, Options, Strategy, grid_route, shortcut, thin, warehouse};
 
 use crate::baselines::plain_scan;
-use crate::support::{checker::Checker, crowded, data, maze, random::Random};
+use crate::support::{checker::Checker, crowded, data, lawn, maze, random::Random};
 use crate::timing::{geometric_mean, race};
 use crate::work::{self, ROUTES_A_MAP, Work};
 
 fn with(clearance: f64, max_deviation: f64, strategy: Strategy) -> Options {
-    let mut options = Options::default();
-    (options.clearance, options.max_deviation, options.strategy) = (clearance, max_deviation, strategy);
+    let mut options = lawn::plain(|_| ());
+    (options.clearance, options.max_deviation, options.strategy) = (Some(clearance), max_deviation, strategy);
     options
 }
 

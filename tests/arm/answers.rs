@@ -41,15 +41,18 @@ fn dense_digest(route: &Route) -> u64 {
     numbers.fold(0, |digest: u64, number| (digest ^ number.to_bits()).wrapping_mul(0x100_0000_01b3).rotate_left(23))
 }
 
-fn kinds(grid: &Grid, options: &Options, route: &Route) -> [(&'static str, bool); 11] {
+fn kinds(grid: &Grid, options: &Options, route: &Route) -> [(&'static str, bool); 14] {
     let has_arc = route.pieces.iter().any(|piece| piece.length != 0.0 && piece.turn != 0.0);
-    let is_moved = options.move_waypoints || options.turning_radius > 0.0;
+    let is_moved = route.is_moved();
     let has_costs = options.cost_tolerance < 100 && grid.values().iter().any(|value| (1..99).contains(value));
     [
         ("thinned by `farthest`", !is_moved && options.strategy == Strategy::Farthest),
         ("thinned by `fewest`", !is_moved && options.strategy == Strategy::Fewest),
         ("moved, with no arc", is_moved && !has_arc),
-        ("with a clearance", options.clearance > 0.0),
+        ("with a clearance", options.clearance > Some(0.0)),
+        ("with the planner's margin", options.clearance.is_none()),
+        ("that mow, with arcs", route.is_mowing() && has_arc),
+        ("that are timed", !route.trajectory.is_empty()),
         ("with costs", has_costs),
         ("with `max_deviation`", options.max_deviation > 0.0),
         ("with arcs", has_arc),

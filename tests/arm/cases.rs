@@ -6,7 +6,7 @@ use lawnpath::{Grid, Options, Strategy};
 use serde::{Deserialize, Serialize};
 
 use crate::support::checker::{Point, to_cells};
-use crate::support::lawn::with;
+use crate::support::lawn::{plain, with};
 use crate::support::random::{Random, moved_case};
 use crate::support::{data, garden};
 
@@ -62,7 +62,7 @@ impl Case {
 }
 
 pub fn all() -> impl Iterator<Item = Case> {
-    let kinds = [(4000, thinned as fn(u64) -> Case), (800, moved), (60, transit), (10, stripes)];
+    let kinds = [(4000, thinned as fn(u64) -> Case), (800, moved), (60, transit), (30, stripes)];
     let seeded = kinds.into_iter().flat_map(|(count, make)| (0..count).map(move |seed| make(seed).turned(seed)));
     seeded.chain(data::entries("nav2").unwrap_or_default().into_iter().map(|folder| {
         let (grid, plans) = data::nav2_plans(&folder);
@@ -79,7 +79,7 @@ fn thinned(seed: u64) -> Case {
 
 fn moved(seed: u64) -> Case {
     let (grid, positions, headings, mut options) = moved_case(seed);
-    options.reversing |= seed.is_multiple_of(5);
+    options.reversing = options.reversing.max(Some(seed.is_multiple_of(5)));
     let via_points = seed.is_multiple_of(3).then(|| positions[positions.len() / 2]).into_iter().collect();
     let plans = vec![Plan { positions, headings, via_points }];
     Case { plans, ..Case::new(format!("moved {seed}"), &grid, Vec::new(), vec![options]) }
@@ -93,18 +93,25 @@ fn transit(seed: u64) -> Case {
 }
 
 fn stripes(seed: u64) -> Case {
-    let (grid, plan) = garden::stripes(4, 0.25 + 0.05 * seed as f64);
+    let (grid, plan) = garden::stripes(4, 0.1 + 0.02 * seed as f64);
     let settings =
-        [0.0, 0.4].map(|radius| with(|options| (options.turning_radius, options.max_deviation) = (radius, 0.03)));
-    Case::new(format!("stripes {seed}"), &grid, vec![plan], settings.into())
+        [0.0, 0.4].map(|radius| plain(|options| (options.turning_radius, options.max_deviation) = (radius, 0.03)));
+    let mowers = [false, true].map(|may_reverse| {
+        with(|options| {
+            (options.footprint, options.turning_radius) = (garden::BODY.into(), 0.4);
+            (options.allow_reverse, options.max_speed) = (may_reverse, Some(0.5));
+        })
+    });
+    Case::new(format!("stripes {seed}"), &grid, vec![plan], [settings, mowers].concat())
 }
 
 fn every_kind(clearance: f64) -> Vec<Options> {
     vec![
         Options::default(),
-        with(|options| options.clearance = clearance),
-        with(|options| (options.clearance, options.strategy) = (clearance, Strategy::Fewest)),
-        with(|options| (options.clearance, options.move_waypoints) = (clearance, true)),
-        with(|options| (options.clearance, options.turning_radius) = (clearance, 0.5)),
+        plain(|_| ()),
+        plain(|options| options.clearance = Some(clearance)),
+        plain(|options| (options.clearance, options.strategy) = (Some(clearance), Strategy::Fewest)),
+        plain(|options| (options.clearance, options.move_waypoints) = (Some(clearance), true)),
+        plain(|options| (options.clearance, options.turning_radius) = (Some(clearance), 0.5)),
     ]
 }

@@ -3,6 +3,7 @@
 use lawnpath::{Grid, Options, Status, Strategy, thin};
 
 use crate::support::checker::{Checker, Point};
+use crate::support::lawn::plain;
 use crate::support::{crowded, oracle, random::Random};
 
 fn assert_both_strategies_are_exact(grid: &Grid, plan: &[Point], mut options: Options, seed: u64) {
@@ -18,7 +19,7 @@ fn assert_both_strategies_are_exact(grid: &Grid, plan: &[Point], mut options: Op
 }
 
 fn shape_alone(max_deviation: f64) -> Options {
-    let mut options = Options::default();
+    let mut options = plain(|_| ());
     (options.max_deviation, options.cost_tolerance) = (max_deviation, 100);
     options
 }
@@ -81,7 +82,7 @@ fn a_pose_so_far_away_that_its_cell_number_wraps_is_off_the_map() {
     let grid: Grid = "...\n...".parse().unwrap();
     for far in [2_f64.powi(32), -(2_f64.powi(32)), 2_f64.powi(53), 1e300] {
         for (plan, index) in [([(0.5, 0.5), (far + 1.5, 0.5)], 1), ([(0.5, far + 0.5), (1.5, far + 0.5)], 0)] {
-            let error = thin(&grid, &plan, &Options::default()).unwrap_err();
+            let error = thin(&grid, &plan, &plain(|_| ())).unwrap_err();
             assert_eq!((error.status(), error.index()), (Status::OffMap, Some(index)), "{plan:?}");
         }
     }
@@ -91,7 +92,7 @@ fn a_pose_so_far_away_that_its_cell_number_wraps_is_off_the_map() {
 fn routes_are_equal_whatever_cells_they_pass() {
     let plan: Vec<_> = (0..7).map(|x| (f64::from(x) + 0.5, 0.9)).collect();
     let [open, walled] = [".......\n.......", ".......\n..###.."].map(|text| text.parse::<Grid>().unwrap());
-    let route = |grid, plan| thin(grid, plan, &Options::default()).unwrap();
+    let route = |grid, plan| thin(grid, plan, &plain(|_| ())).unwrap();
     assert_eq!(route(&open, &plan), route(&walled, &plan));
     assert_ne!(route(&open, &plan), route(&open, &plan[1..]));
 }
@@ -104,7 +105,7 @@ fn a_squeeze_is_reported_exactly_where_a_shortcut_first_has_one() {
         let grid = random.grid(30, &[100, 99, -1]);
         let cells = random.walk(&grid, 100, |value| value == 0);
         let plan: Vec<_> = cells.iter().map(|&cell| grid.centre(cell)).collect();
-        let route = thin(&grid, &plan, &Options::default()).unwrap();
+        let route = thin(&grid, &plan, &plain(|_| ())).unwrap();
         let shortcuts = route.kept.windows(2).filter(|leg| leg[1] > leg[0] + 1);
         let corner = shortcuts.map(|leg| oracle::cell_line(cells[leg[0]], cells[leg[1]])).find_map(|line| {
             let mut steps = line.windows(2).map(|step| (step[0], step[1]));
@@ -114,8 +115,8 @@ fn a_squeeze_is_reported_exactly_where_a_shortcut_first_has_one() {
         });
         squeezed += usize::from(corner.is_some());
         match corner {
-            Some(words) => assert!(route.warning().contains(&words), "seed {seed}: {}", route.warning()),
-            None => assert!(!route.warning().contains("squeezes"), "seed {seed}"),
+            Some(words) => assert!(route.message().contains(&words), "seed {seed}: {}", route.message()),
+            None => assert!(!route.message().contains("squeezes"), "seed {seed}"),
         }
     }
     assert!(squeezed > 40, "{squeezed}");

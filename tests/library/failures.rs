@@ -3,11 +3,11 @@
 use lawnpath::{Grid, Options, Status, thin};
 
 use crate::support::checker::length;
-use crate::support::lawn::{Xy, centres, lawn, with};
+use crate::support::lawn::{Xy, centres, lawn, plain};
 
 /// Costs are ignored, so that only the geometry can forbid a leg.
 fn clearance(metres: f64) -> Options {
-    with(|options| (options.clearance, options.cost_tolerance) = (metres, 100))
+    plain(|options| (options.clearance, options.cost_tolerance) = (Some(metres), 100))
 }
 
 fn kept(grid: &Grid, cells: impl IntoIterator<Item = Xy>, options: &Options) -> Vec<usize> {
@@ -27,7 +27,7 @@ fn a_knights_move_does_not_clip_either_cell_that_it_passes() {
 fn no_shortcut_squeezes_between_cells_that_meet_at_a_corner() {
     let grid = lawn(4, 4, &[(1, 2), (2, 1)], 100);
     let route = [(1, 1), (1, 0), (2, 0), (3, 0), (3, 1), (3, 2), (2, 2)];
-    assert_eq!(kept(&grid, route, &Options::default()), [0, 6]);
+    assert_eq!(kept(&grid, route, &plain(|_| ())), [0, 6]);
     assert!(kept(&grid, route, &clearance(0.01)).len() > 2);
 }
 
@@ -56,8 +56,8 @@ fn a_thin_unknown_wall_that_the_plan_hugs_is_not_crossed() {
 fn a_costly_strip_is_not_cut_across() {
     let grid = lawn(5, 2, &[(1, 0), (2, 0), (3, 0)], 90);
     let route = [(0, 0), (1, 1), (2, 1), (3, 1), (4, 0)];
-    assert_eq!(kept(&grid, route, &Options::default()), [0, 2, 4]);
-    assert_eq!(kept(&grid, route, &with(|options| options.cost_tolerance = 100)), [0, 4]);
+    assert_eq!(kept(&grid, route, &plain(|_| ())), [0, 2, 4]);
+    assert_eq!(kept(&grid, route, &plain(|options| options.cost_tolerance = 100)), [0, 4]);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn the_margin_round_a_keep_out_cell_is_kept() {
 fn a_long_step_over_an_obstacle_is_refused_with_its_place() {
     for value in [100, -1] {
         let grid = lawn(21, 3, &[(12, 1)], value);
-        let error = thin(&grid, &centres(&grid, [(0, 1), (20, 1)]), &Options::default()).unwrap_err();
+        let error = thin(&grid, &centres(&grid, [(0, 1), (20, 1)]), &plain(|_| ())).unwrap_err();
         assert_eq!((error.status(), error.index(), error.place()), (Status::Blocked, Some(1), Some((12.5, 1.5))));
         assert!(error.to_string().contains("(x 12.5, y 1.5)"), "{error}");
     }
@@ -82,10 +82,13 @@ fn a_long_step_over_an_obstacle_is_refused_with_its_place() {
 fn a_robot_may_leave_inflation_and_leave_or_reach_its_dock() {
     let along = || (1..9).map(|x| (x, 2));
     for start in [99, 100] {
-        assert_eq!(kept(&lawn(10, 5, &[(1, 2)], start), along(), &Options::default()), [0, 1, 7]);
+        assert_eq!(kept(&lawn(10, 5, &[(1, 2)], start), along(), &plain(|_| ())), [0, 1, 7]);
     }
-    let options = with(|options| (options.clearance, options.min_clearance) = (0.8, 0.8));
-    assert_eq!(kept(&lawn(10, 5, &[(0, 2), (9, 2)], 100), along(), &options), [0, 7]);
+    let mut options = plain(|options| (options.clearance, options.min_clearance) = (Some(0.8), 0.8));
+    let between_walls = lawn(10, 5, &[(0, 2), (9, 2)], 100);
+    assert_eq!(thin(&between_walls, &centres(&between_walls, along()), &options).unwrap_err().index(), Some(7));
+    options.dock_at_goal = Some(true);
+    assert_eq!(kept(&between_walls, along(), &options), [0, 7]);
     let grid = lawn(10, 5, &[(5, 1)], 100);
     assert_eq!(thin(&grid, &centres(&grid, along()), &options).unwrap_err().status(), Status::Blocked);
 }
@@ -105,10 +108,10 @@ fn coverage_routes_keep_their_corners_and_lose_only_straight_runs() {
             cells.extend(&crate::support::oracle::cell_line(side[0], side[1])[1..]);
         }
         let route = centres(&grid, cells.iter().copied());
-        let thinned = thin(&grid, &route, &with(|options| options.max_deviation = 0.5)).unwrap();
+        let thinned = thin(&grid, &route, &plain(|options| options.max_deviation = 0.5)).unwrap();
         assert_eq!(thinned.kept.iter().map(|&pose| cells[pose]).collect::<Vec<_>>(), corners);
-        assert_eq!(thinned.warning(), "");
-        assert!(thin(&grid, &route, &Options::default()).unwrap().warning().contains("max_deviation"));
+        assert_eq!(thinned.message(), "");
+        assert!(thin(&grid, &route, &Options::default()).unwrap().message().contains("plan_kind"));
     }
 }
 
@@ -116,8 +119,8 @@ fn coverage_routes_keep_their_corners_and_lose_only_straight_runs() {
 fn dense_output_has_three_poses_or_more_and_holds_the_waypoints() {
     let grid = lawn(10, 10, &[], 0);
     let dense = |route: &[_], spacing| {
-        let options = with(|options| (options.dense_spacing, options.max_deviation) = (spacing, 0.1));
-        thin(&grid, route, &options).unwrap().dense(route)
+        let options = plain(|options| (options.dense_spacing, options.max_deviation) = (spacing, 0.1));
+        thin(&grid, route, &options).unwrap().dense()
     };
     assert_eq!(dense(&[(1.0, 1.0)], 0.0), [(1.0, 1.0); 3]);
     assert_eq!(dense(&[(1.0, 1.0); 2], 0.0), [(1.0, 1.0); 3]);
@@ -132,17 +135,17 @@ fn bad_routes_and_options_are_refused() {
     let grid = lawn(2000, 2, &[], 0);
     let refusal = |route: &[_], options| thin(&grid, route, &options).map_err(|e| (e.status(), e.index())).unwrap_err();
     let (here, there) = ((0.5, 0.5), (1999.5, 0.5));
-    assert_eq!(refusal(&[], with(|_| ())), (Status::EmptyPlan, None));
-    assert_eq!(refusal(&[here, (f64::NAN, 0.0)], with(|_| ())), (Status::InvalidPlan, Some(1)));
-    assert_eq!(refusal(&[here, (0.0, f64::INFINITY)], with(|_| ())), (Status::InvalidPlan, Some(1)));
+    assert_eq!(refusal(&[], plain(|_| ())), (Status::EmptyPlan, None));
+    assert_eq!(refusal(&[here, (f64::NAN, 0.0)], plain(|_| ())), (Status::InvalidPlan, Some(1)));
+    assert_eq!(refusal(&[here, (0.0, f64::INFINITY)], plain(|_| ())), (Status::InvalidPlan, Some(1)));
     for far in [1e15, -0.01, 2000.0, f64::MAX] {
-        assert_eq!(refusal(&[here, (far, 0.5)], with(|_| ())), (Status::OffMap, Some(1)));
+        assert_eq!(refusal(&[here, (far, 0.5)], plain(|_| ())), (Status::OffMap, Some(1)));
     }
-    assert_eq!(refusal(&vec![here; 1_000_001], with(|_| ())).0, Status::InvalidPlan);
-    assert_eq!(refusal(&[here, there].repeat(2600), with(|_| ())).0, Status::InvalidPlan);
-    assert_eq!(refusal(&[here, there], with(|options| options.dense_spacing = 1e-300)).0, Status::InvalidPlan);
+    assert_eq!(refusal(&vec![here; 1_000_001], plain(|_| ())).0, Status::InvalidPlan);
+    assert_eq!(refusal(&[here, there].repeat(2600), plain(|_| ())).0, Status::InvalidPlan);
+    assert_eq!(refusal(&[here, there], plain(|options| options.dense_spacing = 1e-300)).0, Status::InvalidPlan);
     assert_eq!(refusal(&[here], clearance(1001.0)).0, Status::InvalidPlan);
     assert_eq!(refusal(&[here], clearance(f64::NAN)).0, Status::InvalidOptions);
-    assert_eq!(refusal(&[here], with(|options| options.min_clearance = 0.1)).0, Status::InvalidOptions);
-    assert_eq!(refusal(&[here], with(|options| options.blocked_threshold = 0)).0, Status::InvalidOptions);
+    assert_eq!(refusal(&[here], plain(|options| options.min_clearance = 0.1)).0, Status::InvalidOptions);
+    assert_eq!(refusal(&[here], plain(|options| options.blocked_threshold = 0)).0, Status::InvalidOptions);
 }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use lawnpath::{Grid, Options, Request, Status, Strategy, make_route, thin};
 
 use crate::support::checker::{Checker, length};
+use crate::support::lawn::plain;
 use crate::support::{maze, oracle, random::Random};
 
 #[test]
@@ -84,11 +85,11 @@ fn a_spent_budget_still_gives_allowed_legs() {
     for strategy in [Strategy::Farthest, Strategy::Fewest] {
         let mut options = Options::default();
         // This rounds to no time at all, so the outcome does not depend on the machine.
-        (options.time_budget, options.strategy) = (1e-12, strategy);
+        (options.time_budget, options.strategy) = (Some(1e-12), strategy);
         let thinned = thin(&grid, &route, &options).unwrap();
         assert_eq!(thinned.status, Status::TimedOut);
         assert_eq!(thinned.kept, (0..route.len()).collect::<Vec<_>>());
-        assert!(thinned.warning().contains("time_budget"));
+        assert!(thinned.message().contains("time_budget"));
     }
 }
 
@@ -126,7 +127,7 @@ fn costs_far_from_any_costly_pose_are_judged_as_brute_force_judges_them() {
         let stops = [(); 4].map(|()| random.cell(&grid, |_| true));
         let cells = stops.windows(2).flat_map(|ends| oracle::cell_line(ends[0], ends[1]));
         let route: Vec<_> = cells.step_by(random.pick(&[1, 1, 3, 50])).map(|cell| grid.centre(cell)).collect();
-        let options = Options::default();
+        let options = plain(|_| ());
         let (kept, checker) = (thin(&grid, &route, &options).unwrap().kept, Checker::new(&grid, &route, &options));
         assert_eq!(kept, oracle::farthest(route.len(), |i, j| checker.allows(i, j)), "seed {seed}");
     }
@@ -139,15 +140,16 @@ fn the_pieces_join_the_waypoints_and_no_dense_pose_is_in_an_occupied_cell() {
         let (grid, plan, options) = Random::new(seed).case(22, 70);
         let Ok(route) = thin(&grid, &plan, &options) else { continue };
         let waypoints = route.waypoints();
-        assert!(waypoints.iter().map(|at| (at.0, at.1)).eq(route.kept.iter().map(|&pose| plan[pose])), "seed {seed}");
-        for pair in waypoints.windows(2).filter(|pair| (pair[0].0, pair[0].1) != (pair[1].0, pair[1].1)) {
-            let yaw = (pair[1].1 - pair[0].1).atan2(pair[1].0 - pair[0].0);
-            assert!((yaw - pair[0].2).cos() > 1.0 - 1e-12, "seed {seed}");
+        assert!(waypoints.iter().map(|at| at.position()).eq(route.kept.iter().map(|&pose| plan[pose])), "seed {seed}");
+        for pair in waypoints.windows(2).filter(|pair| pair[0].position() != pair[1].position()) {
+            let yaw = (pair[1].y - pair[0].y).atan2(pair[1].x - pair[0].x);
+            assert!((yaw - pair[0].yaw).cos() > 1.0 - 1e-12, "seed {seed}");
         }
         crate::support::pieces::assert_joined(&route.pieces, plan[0], plan[plan.len() - 1], seed);
 
-        let dense = route.dense(&plan);
-        let is_occupied = |at| grid.value(grid.cell_at(at).unwrap()).unwrap() >= options.occupied_threshold as i8;
+        let dense = route.dense();
+        let is_occupied =
+            |at| grid.value(grid.cell_at(at).unwrap()).unwrap() >= options.occupied_threshold.unwrap() as i8;
         assert!(dense.iter().all(|&at| !is_occupied(at) || plan.contains(&at)), "seed {seed}");
         let steps = || dense.windows(2).map(|step| length(step[0], step[1]) / grid.resolution());
         assert!(dense.len() >= 3 && steps().all(|cells| cells < 3.0), "seed {seed}");

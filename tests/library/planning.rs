@@ -73,7 +73,7 @@ fn clearance_closes_exactly_the_cells_that_are_too_near() {
     for seed in 0..300 {
         let mut random = Random::new(seed);
         let (grid, mut options) = (random.grid(20, &[100, -1, 50]), Options::default());
-        options.clearance = random.pick(&[0.3, 0.5, 0.6, 0.75, 1.5, 1.6, 2.2, 3.0]);
+        options.clearance = Some(random.pick(&[0.3, 0.5, 0.6, 0.75, 1.5, 1.6, 2.2, 3.0]));
         let planner = Planner::new(&grid, &options, Connectivity::Eight).unwrap();
         let is_tight = |a, b| Checker::new(&grid, &[grid.centre(a), grid.centre(b)], &options).is_tight(0, 1);
         for _ in 0..20 {
@@ -171,7 +171,7 @@ fn crowds_are_matched_as_well_as_single_robots() {
 
 fn planner_at(grid: &Grid, clearance: f64) -> Planner<'_> {
     let mut options = Options::default();
-    options.clearance = clearance;
+    options.clearance = Some(clearance);
     Planner::new(grid, &options, Connectivity::Eight).unwrap()
 }
 

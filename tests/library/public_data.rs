@@ -3,6 +3,7 @@
 use lawnpath::{Connectivity, Options, Planner, Search, shortcut, thin};
 
 use crate::support::checker::Checker;
+use crate::support::lawn::plain;
 use crate::support::{data, oracle};
 
 #[test]
@@ -41,8 +42,7 @@ fn nav2_plans_are_answered_within_the_guarantee_with_few_waypoints() {
         let (grid, plans) = data::nav2_plans(folders.iter().find(|folder| folder.ends_with(name)).unwrap());
         assert_eq!(plans.len(), 30);
         for (clearance, expected) in [0.0, 0.1].into_iter().zip(means) {
-            let mut options = Options::default();
-            options.clearance = clearance;
+            let options = plain(|options| options.clearance = Some(clearance));
             let mut waypoints = 0;
             for plan in &plans {
                 let (kept, checker) = (thin(&grid, plan, &options).unwrap().kept, Checker::new(&grid, plan, &options));

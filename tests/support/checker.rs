@@ -2,6 +2,8 @@
 
 #![expect(clippy::many_single_char_names, reason = "they are the names that geometry gives to points")]
 
+use std::cell::OnceCell;
+
 use lawnpath::{Grid, Options};
 
 use super::oracle::{Cell, cell_line};
@@ -10,28 +12,38 @@ pub const SLACK: f64 = 0.001;
 /// Rows and columns within which a costly pose excuses a cell.
 pub const NEAR: i64 = 40;
 
+/// Rows and columns within which an unknown cell on the plan excuses another.
+pub const NEAR_UNKNOWN: i64 = 5;
+
 pub type Point = (f64, f64);
 /// A cell as `(x, y)`, which may be outside the map.
 pub type Square = (i64, i64);
 
+/// It takes an unset `clearance` for 0, and an unset `occupied_threshold` for 100, as a text grid does.
 pub struct Checker<'a> {
     grid: &'a Grid,
     options: &'a Options,
     /// In cells.
     points: Vec<Point>,
+    unknown_on_plan: OnceCell<Vec<Square>>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(grid: &'a Grid, route: &[Point], options: &'a Options) -> Self {
-        Self { grid, options, points: route.iter().map(|&position| to_cells(grid, position)).collect() }
+        let points = route.iter().map(|&position| to_cells(grid, position)).collect();
+        Self { grid, options, points, unknown_on_plan: OnceCell::new() }
     }
 
     pub fn allows(&self, i: usize, j: usize) -> bool {
-        j == i + 1 || (self.cost_allows(i, j) && self.shape_allows(i, j) && self.sight_allows(i, j))
+        j == i + 1
+            || (self.cost_allows(i, j)
+                && self.shape_allows(i, j)
+                && self.sight_allows(i, j)
+                && self.unknown_allows(i, j))
     }
 
     pub fn is_tight(&self, i: usize, j: usize) -> bool {
-        let clearance = self.in_cells(self.options.clearance);
+        let clearance = self.clearance();
         if clearance == 0.0 {
             return self.line(i, j).iter().any(|&square| self.is_blocked(square));
         }
@@ -46,16 +58,47 @@ impl<'a> Checker<'a> {
             let (i, line) = (j - 1, self.line(j - 1, j));
             let occupied = || self.blocked_around(i, j, least).filter(|&square| self.is_occupied(square));
             let near = |i, j, square| self.distance(i, j, square) < least;
+            let is_dock = |square| self.options.dock_at_goal == Some(true) && near(goal, goal, square);
             let is_long = length(self.points[i], self.points[j]) > 4.0 + SLACK;
             line.iter().any(|&square| self.is_occupied(square) && square != start)
-                || occupied().any(|square| near(i, j, square) && !near(0, 0, square) && !near(goal, goal, square))
+                || occupied().any(|square| near(i, j, square) && !near(0, 0, square) && !is_dock(square))
                 || is_long && line[1..line.len() - 1].iter().any(|&square| self.is_blocked(square))
-                || is_long && self.options.clearance > 0.0 && occupied().any(|s| self.distance(i, j, s) < SLACK)
+                || is_long && self.clearance() > 0.0 && occupied().any(|s| self.distance(i, j, s) < SLACK)
+                || self.clearance() > 0.0 && (self.squeezes(&line) || self.is_deep_in_unknown(j))
         })
     }
 
+    fn squeezes(&self, line: &[Square]) -> bool {
+        let is_fence = |a: Square, b: Square| self.is_occupied((a.0, b.1)) && self.is_occupied((b.0, a.1));
+        line.windows(2).any(|step| step[0].0 != step[1].0 && step[0].1 != step[1].1 && is_fence(step[0], step[1]))
+            && !self.is_occupied(line[0])
+    }
+
+    fn is_deep_in_unknown(&self, pose: usize) -> bool {
+        let is_known = |square| self.value(square) >= Some(0) && !self.is_occupied(square);
+        !self.options.allow_unknown
+            && self.is_unknown(square(self.cell(pose)))
+            && !self.around(pose, pose, 2.0).any(|s| is_known(s) && self.distance(pose, pose, s) < 2.0 + SLACK)
+    }
+
+    fn unknown_allows(&self, i: usize, j: usize) -> bool {
+        let touched = |i, j, within: f64| {
+            self.around(i, j, 0.0).filter(move |&s| self.is_unknown(s) && self.distance(i, j, s) < within)
+        };
+        let is_excused = |a: Square| {
+            let entered = self
+                .unknown_on_plan
+                .get_or_init(|| (1..self.points.len()).flat_map(|k| touched(k - 1, k, 2.0 * SLACK)).collect());
+            entered.iter().any(|b| (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= NEAR_UNKNOWN)
+        };
+        !self.options.allow_unknown
+            || self.clearance() == 0.0
+            || self.points[i] == self.points[j]
+            || touched(i, j, SLACK).all(is_excused)
+    }
+
     fn sight_allows(&self, i: usize, j: usize) -> bool {
-        let clearance = self.in_cells(self.options.clearance);
+        let clearance = self.clearance();
         if clearance == 0.0 {
             return !self.is_tight(i, j);
         }
@@ -113,10 +156,13 @@ impl<'a> Checker<'a> {
     }
 
     fn blocked_around(&self, i: usize, j: usize, margin: f64) -> impl Iterator<Item = Square> {
+        self.around(i, j, margin).filter(|&square| self.is_blocked(square))
+    }
+
+    fn around(&self, i: usize, j: usize, margin: f64) -> impl Iterator<Item = Square> {
         let (a, b) = (self.points[i], self.points[j]);
         let span = move |p: f64, q: f64| (p.min(q) - margin) as i64 - 2..=(p.max(q) + margin) as i64 + 2;
-        let squares = span(a.1, b.1).flat_map(move |y| span(a.0, b.0).map(move |x| (x, y)));
-        squares.filter(|&square| self.is_blocked(square))
+        span(a.1, b.1).flat_map(move |y| span(a.0, b.0).map(move |x| (x, y)))
     }
 
     fn cell(&self, pose: usize) -> Cell {
@@ -132,13 +178,21 @@ impl<'a> Checker<'a> {
     }
 
     fn is_occupied(&self, square: Square) -> bool {
-        self.value(square).is_some_and(|value| value >= self.options.occupied_threshold as i8)
+        self.value(square).is_some_and(|value| value >= self.options.occupied_threshold.unwrap_or(100) as i8)
     }
 
     fn is_blocked(&self, square: Square) -> bool {
         let Options { blocked_threshold, occupied_threshold, allow_unknown, .. } = *self.options;
-        let blocked_threshold = blocked_threshold.min(occupied_threshold);
+        let blocked_threshold = blocked_threshold.min(occupied_threshold.unwrap_or(100));
         self.value(square).is_none_or(|value| if value < 0 { !allow_unknown } else { value as u8 >= blocked_threshold })
+    }
+
+    fn is_unknown(&self, square: Square) -> bool {
+        self.value(square).is_some_and(|value| value < 0)
+    }
+
+    fn clearance(&self) -> f64 {
+        self.in_cells(self.options.clearance.unwrap_or(0.0))
     }
 
     fn in_cells(&self, metres: f64) -> f64 {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use lawnpath::Grid;
 
+use super::checker::Point;
 use super::oracle::Cell;
 
 /// What a subfolder holds, in order, or `None` if there is no data folder.
@@ -47,6 +48,11 @@ pub fn scenarios(map: &Path, count: usize) -> Vec<(Cell, Cell, f64)> {
 
 /// The costmap in a folder, and the plans that Nav2's planners made on it.
 pub fn nav2_plans(folder: &Path) -> (Grid, Vec<Vec<(f64, f64)>>) {
+    let (grid, plans) = nav2_plans_with_yaws(folder);
+    (grid, plans.into_iter().map(|plan| plan.0).collect())
+}
+
+pub fn nav2_plans_with_yaws(folder: &Path) -> (Grid, Vec<(Vec<Point>, Vec<f64>)>) {
     #[derive(serde::Deserialize)]
     struct File {
         routes: Vec<Route>,
@@ -58,7 +64,7 @@ pub fn nav2_plans(folder: &Path) -> (Grid, Vec<Vec<(f64, f64)>>) {
     let routes = ["navfn.json", "smac_2d.json", "theta_star.json"].into_iter().flat_map(|planner| {
         serde_json::from_slice::<File>(&std::fs::read(folder.join(planner)).unwrap()).unwrap().routes
     });
-    let plans = routes.map(|route| route.poses.iter().map(|&(x, y, _)| (x, y)).collect()).collect();
+    let plans = routes.map(|route| route.poses.iter().map(|&(x, y, yaw)| ((x, y), yaw)).unzip()).collect();
     (load(&folder.join("costmap.yaml")), plans)
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use lawnpath::{Connectivity, Grid, Options, Planner, Search};
 
 use super::checker::{Point, length, to_segment};
-use super::lawn::with;
+use super::lawn::plain;
 use super::random::Random;
 
 /// A mower of 0.67 x 0.42 m, whose axle is 0.12 m from its rear.
@@ -40,15 +40,16 @@ pub fn transit(seed: u64, bends: usize, widths: (f64, f64), planners_clearance: 
     let [start, goal] =
         ends.map(|(x, y)| [y - bottom, x].map(|at| ((at + 1.6 * (random.fraction() - 0.5)) * 20.0) as usize).into());
     let planner =
-        Planner::new(&grid, &with(|options| options.clearance = planners_clearance), Connectivity::Eight).unwrap();
+        Planner::new(&grid, &plain(|options| options.clearance = Some(planners_clearance)), Connectivity::Eight)
+            .unwrap();
     let plan =
         planner.route(start, &[goal], Search::AStar).unwrap().cells.into_iter().map(|cell| grid.centre(cell)).collect();
     (grid, plan)
 }
 
 pub fn mower(clearance: f64, turning_radius: f64) -> Options {
-    with(|options| {
-        (options.clearance, options.turning_radius, options.footprint) = (clearance, turning_radius, BODY.into());
+    plain(|options| {
+        (options.clearance, options.turning_radius, options.footprint) = (Some(clearance), turning_radius, BODY.into());
     })
 }
 

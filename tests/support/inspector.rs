@@ -1,44 +1,92 @@
-//! The promises of a moved route, checked at close samples. It shares no code with the library.
+//! The promises of a route, checked at close samples. It shares no code with the library.
 
-use std::collections::HashSet;
+use std::cell::{Cell, OnceCell};
 
-use lawnpath::{Grid, Options, Piece, Route};
+use lawnpath::{Grid, Options, Piece, PieceKind, Route};
 
-use super::checker::{NEAR, Point, SLACK, Square, between_segments, length, to_cells, to_segment};
+use super::body::Body;
+use super::cells::{Cells, to_square};
+use super::checker::{NEAR, NEAR_UNKNOWN, Point, SLACK, Square, length, to_cells, to_segment};
 use super::pieces::{along, assert_joined};
 
-/// Cells between samples.
+/// Cells between the samples of a route, and the longest part of a plan.
 const FINE: f64 = 0.1;
+const COARSE: f64 = 0.5;
+/// Metres: the widest margin that a planner is taken to leave, and how far from the plan's ends it is measured.
+const WIDEST_MARGIN: f64 = 0.5;
+const APPROACH: f64 = 1.0;
 
+/// It takes an unset `occupied_threshold` for 100, so give that for a map of probabilities.
 pub struct Inspector<'a> {
     grid: &'a Grid,
     options: &'a Options,
     positions: &'a [Point],
     /// In cells.
     plan: Vec<Point>,
+    blocked: Cells<'a>,
+    occupied: Cells<'a>,
 }
 
 impl<'a> Inspector<'a> {
     pub fn new(grid: &'a Grid, positions: &'a [Point], options: &'a Options) -> Self {
-        Self { grid, options, positions, plan: positions.iter().map(|&at| to_cells(grid, at)).collect() }
+        let wall = options.occupied_threshold.unwrap_or(100) as i8;
+        let blocks =
+            move |value: i8| value >= wall.min(options.blocked_threshold as i8) || value < 0 && !options.allow_unknown;
+        Self {
+            grid,
+            options,
+            positions,
+            plan: positions.iter().map(|&at| to_cells(grid, at)).collect(),
+            blocked: Cells::new(grid, move |value| value.is_none_or(blocks)),
+            occupied: Cells::new(grid, move |value| value >= Some(wall)),
+        }
     }
 
     pub fn assert_sound(&self, route: &Route, seed: u64) {
-        assert_joined(&route.pieces, self.positions[0], self.positions[self.plan.len() - 1], seed);
-        let radius = |piece: &Piece| (piece.length / piece.turn).abs();
-        assert!(route.pieces.iter().all(|piece| radius(piece) >= self.options.min_turning_radius), "seed {seed}");
-        let sharp =
-            route.pieces.iter().filter(|piece| piece.length == 0.0 || radius(piece) < self.options.turning_radius);
-        assert_eq!(route.sharp_turns, sharp.count(), "seed {seed}");
-        let checks = [Self::clearance, Self::cost, Self::shape, Self::body];
-        if let Some(fault) = checks.iter().find_map(|check| check(self, &route.pieces)) {
+        let ([start, goal], waypoints) = (self.leaves_out_ends(route), route.waypoints());
+        let start = if start { waypoints[0].position() } else { self.positions[0] };
+        let goal = if goal { waypoints[waypoints.len() - 1].position() } else { self.positions[self.plan.len() - 1] };
+        assert_joined(&route.pieces, start, goal, seed);
+        let (least, radius) = (self.options.min_turning_radius, |piece: &Piece| (piece.length / piece.turn).abs());
+        assert!(route.pieces.iter().all(|piece| radius(piece) >= least), "seed {seed}: a turn is too tight");
+        let is_sharp = |piece: &&Piece| piece.length == 0.0 || radius(piece) < self.options.turning_radius.max(least);
+        assert_eq!(route.sharp_turns, route.pieces.iter().filter(is_sharp).count(), "seed {seed}");
+        if let Some(fault) = self.fault(route) {
             panic!("seed {seed}: {fault}");
         }
     }
 
+    /// The first promise about the map or the plan that the route breaks.
+    pub fn fault(&self, route: &Route) -> Option<String> {
+        // A route that keeps the plan's poses has its own rules for these. `Checker` has them.
+        let moved = || self.cost(&route.pieces).or_else(|| self.shape(&route.pieces));
+        let is_cell_line = !route.is_moved() && self.options.clearance.map_or(!self.grid.is_placed(), |c| c == 0.0);
+        let body = || Body::new(self.grid, self.options)?.fault(route, self.excused_ends(route));
+        (if is_cell_line { None } else { self.clearance(route).or_else(|| self.unknown(&route.pieces)) })
+            .or_else(|| if route.is_moved() { moved() } else { None })
+            .or_else(|| self.stripes(&route.pieces))
+            .or_else(body)
+    }
+
+    /// Whether `skipped` has the plan's start, and its goal.
+    fn leaves_out_ends(&self, route: &Route) -> [bool; 2] {
+        let (first, last) = (route.skipped.first(), route.skipped.last());
+        [first.is_some_and(|part| part.from == 0), last.is_some_and(|part| part.to + 1 == self.plan.len())]
+            .map(|is_skipped| is_skipped && route.is_mowing())
+    }
+
+    /// Whether the robot may touch what is at the route's start, and at its goal.
+    fn excused_ends(&self, route: &Route) -> [bool; 2] {
+        let is_at_dock = route.pieces.last().is_some_and(|last| last.kind == PieceKind::Dock);
+        [
+            length(route.waypoints()[0].position(), self.positions[0]) < 1e-6,
+            self.options.dock_at_goal.unwrap_or(is_at_dock),
+        ]
+    }
+
     /// The share of the route's length that is nearer than `clearance` to a blocked cell, where `counts`.
     pub fn tight_share(&self, route: &Route, counts: impl Fn(Point) -> bool) -> f64 {
-        let wanted = self.cells(self.options.clearance) - SLACK;
+        let wanted = self.wanted() - SLACK;
         let points: Vec<_> = route.pieces.iter().flat_map(|piece| self.points(piece)).collect();
         points.iter().filter(|&&point| self.room(point, wanted) < wanted && counts(point)).count() as f64
             / points.len() as f64
@@ -46,44 +94,97 @@ impl<'a> Inspector<'a> {
 
     /// The distance from a point to the nearest blocked cell, or `at_most`.
     pub fn room(&self, point: Point, at_most: f64) -> f64 {
-        self.blocked_near(point, at_most).map(|square| to_square(point, square)).fold(at_most, f64::min)
+        self.blocked.room(point, point, at_most)
     }
 
-    fn clearance(&self, pieces: &[Piece]) -> Option<String> {
-        let (wanted, least) = (self.cells(self.options.clearance), self.cells(self.options.min_clearance) - SLACK);
-        let is_dock = |square| [0, self.plan.len() - 1].iter().any(|&end| to_square(self.plan[end], square) < least);
-        // How near the plan comes to a blocked cell, within some distance of a point.
-        let plans_room = |point: Point, reach: f64, enough: f64| {
-            let mut steps = self.plan.windows(2).filter(|step| to_segment(point, step[0], step[1]) <= reach);
-            steps.any(|step| {
-                let parts = (length(step[0], step[1]) / FINE) as usize + 1;
-                let at = |part: usize| lerp(step[0], step[1], part as f64 / parts as f64);
-                (0..parts).filter(|&part| length(at(part), point) <= reach + FINE).any(|part| {
-                    self.blocked_near(at(part), enough + FINE)
-                        .any(|square| line_to_square(at(part), at(part + 1), square) <= enough)
-                })
-            })
+    /// `clearance` in cells, or else the plan's least room away from its ends.
+    pub fn wanted(&self) -> f64 {
+        if let Some(metres) = self.options.clearance.or((!self.grid.is_placed()).then_some(0.0)) {
+            return self.cells(metres);
+        }
+        let (parts, approach) = (self.plans_parts(), self.cells(APPROACH));
+        let (whole, mut gone) = (parts.iter().map(|&(a, b)| length(a, b)).sum::<f64>(), 0.0);
+        let away = parts.into_iter().filter(|&(a, b)| {
+            gone += length(a, b);
+            gone > approach - COARSE && gone < whole - approach + 2.0 * COARSE
+        });
+        let margin = away.fold(self.cells(WIDEST_MARGIN), |least, (a, b)| self.blocked.room(a, b, least));
+        margin.max(self.cells(self.options.min_clearance))
+    }
+
+    fn plans_parts(&self) -> Vec<(Point, Point)> {
+        let parts = self.plan.windows(2).flat_map(|step| {
+            let count = (length(step[0], step[1]) / COARSE) as usize + 1;
+            let at = move |part: usize| lerp(step[0], step[1], part as f64 / count as f64);
+            (0..count).map(move |part| (at(part), at(part + 1)))
+        });
+        parts.collect()
+    }
+
+    fn clearance(&self, route: &Route) -> Option<String> {
+        let (wanted, least) = (self.wanted(), self.cells(self.options.min_clearance) - SLACK);
+        let (ends, may_dock) = ([self.plan[0], self.plan[self.plan.len() - 1]], self.excused_ends(route)[1]);
+        let is_dock = |square| ends[..=usize::from(may_dock)].iter().any(|&end| to_square(end, square) < least);
+        let (tight, hint) = (OnceCell::new(), Cell::new(0));
+        let is_plan_as_tight = |point: Point, reach: f64, room: f64| {
+            let tight: &Vec<_> = tight.get_or_init(|| {
+                let rooms = self.plans_parts().into_iter().map(|(a, b)| (a, b, self.blocked.room(a, b, wanted + FINE)));
+                rooms.filter(|part| part.2 < wanted + FINE).collect()
+            });
+            any_from(tight, &hint, |&(a, b, plans)| plans <= room + 2.0 * SLACK && to_segment(point, a, b) <= reach)
         };
-        let points = pieces
-            .iter()
-            .filter(|piece| piece.length != 0.0 && !self.is_own_step(piece))
-            .flat_map(|piece| self.points(piece));
-        points.into_iter().find_map(|point| {
-            let room = self.room(point, wanted.max(SLACK));
-            let is_too_near = |square| {
-                self.is_occupied(square)
-                    && to_square(point, square) < if is_dock(square) { SLACK } else { least.max(SLACK) }
-            };
-            let fault = if room < wanted - SLACK && !plans_room(point, 2.0 * wanted + 5.0, room + SLACK) {
-                "is tighter than the plan"
-            } else if room < SLACK && !plans_room(point, 5.0, SLACK) {
-                "touches where the plan does not"
-            } else if self.blocked_near(point, least.max(SLACK)).any(is_too_near) {
-                "is too near an occupied cell"
-            } else {
-                return None;
-            };
-            Some(format!("{point:?} {fault}: {room}"))
+        route.pieces.iter().filter(|piece| piece.length != 0.0).find_map(|piece| {
+            let is_own = self.is_own_step(piece);
+            // With a `clearance`, the plan's own steps are the planner's decision.
+            let is_judged = !is_own || self.options.clearance.is_none() && self.grid.is_placed();
+            let wanted = if is_own || piece.kind == PieceKind::Dock { 0.0 } else { wanted };
+            self.points(piece).into_iter().filter(|_| is_judged).find_map(|point| {
+                let room = self.room(point, wanted.max(SLACK));
+                let is_too_near = |square| {
+                    let demand = if is_own || is_dock(square) { 0.0 } else { least };
+                    to_square(point, square) < demand.max(SLACK / 10.0)
+                        && !(is_own && ends.iter().any(|&end| to_square(end, square) < SLACK))
+                };
+                let fault = if room < wanted - 2.0 * SLACK && !is_plan_as_tight(point, 2.0 * wanted + 5.0, room) {
+                    "is tighter than the plan"
+                } else if room < SLACK / 10.0 && !is_plan_as_tight(point, 5.0 + SLACK, 0.0) {
+                    "touches where the plan does not"
+                } else if self.occupied.near(point, least.max(SLACK)).any(is_too_near) {
+                    "is too near an occupied cell"
+                } else {
+                    return None;
+                };
+                Some(format!("{point:?} on {piece:?} {fault}: {room} cells, of {wanted}"))
+            })
+        })
+    }
+
+    fn unknown(&self, pieces: &[Piece]) -> Option<String> {
+        if !self.options.allow_unknown {
+            return None;
+        }
+        let (unknown, hint) = (Cells::new(self.grid, |value| value.is_some_and(|value| value < 0)), Cell::new(0));
+        let mut entered = self.plans_parts();
+        entered.retain(|&(a, b)| unknown.room(a, b, 1.0) < 3.0 * SLACK);
+        let reach = NEAR_UNKNOWN as f64 + 1.0 + COARSE + FINE;
+        let is_near = |(x, y): Point| any_from(&entered, &hint, |(a, _)| (a.0 - x).abs().max((a.1 - y).abs()) < reach);
+        let mut points = pieces.iter().filter(|piece| piece.length != 0.0).flat_map(|piece| self.points(piece));
+        let point = points.find(|&point| {
+            unknown.has(square_of(point)) && unknown.room(point, point, 1.0) == 0.0 && !is_near(point)
+        })?;
+        Some(format!("{point:?} is on unknown ground, far from where the plan is"))
+    }
+
+    fn stripes(&self, pieces: &[Piece]) -> Option<String> {
+        let (limit, goal) = (self.cells(self.options.stripe_tolerance) + 2.0 * SLACK, self.plan.len() - 1);
+        pieces.iter().enumerate().filter(|(_, piece)| piece.kind == PieceKind::Stripe).find_map(|(number, piece)| {
+            let next = pieces[number..].iter().map(|later| later.plan_index).find(|&pose| pose > piece.plan_index);
+            let poses = piece.plan_index..next.map_or(goal, |next| goal.min(next + 1));
+            let (steps, hint): (Vec<_>, _) =
+                (poses.map(|pose| (self.plan[pose], self.plan[pose + 1])).collect(), Cell::new(0));
+            let mut points = self.points(piece).into_iter();
+            let point = points.find(|&point| !any_from(&steps, &hint, |&(a, b)| to_segment(point, a, b) <= limit))?;
+            Some(format!("{point:?} on {piece:?} is off its stripe"))
         })
     }
 
@@ -152,47 +253,6 @@ impl<'a> Inspector<'a> {
         (reached.last() != Some(&(plan.len() - 1))).then(|| "the route strays from the plan".to_owned())
     }
 
-    fn body(&self, pieces: &[Piece]) -> Option<String> {
-        let corners: Vec<Point> = serde_json::from_str(&self.options.footprint).ok()?;
-        let reach = self.cells(corners.iter().map(|&corner| length(corner, (0.0, 0.0))).fold(0.0, f64::max));
-        let touched = |(x, y, yaw): (f64, f64, f64), within: f64| -> HashSet<Square> {
-            let place = |&(ahead, left): &Point| {
-                (x + ahead * yaw.cos() - left * yaw.sin(), y + ahead * yaw.sin() + left * yaw.cos())
-            };
-            let outline: Vec<_> =
-                corners.iter().chain(corners.first()).map(|corner| to_cells(self.grid, place(corner))).collect();
-            let is_solid = |&square: &Square| {
-                self.is_occupied(square)
-                    || self.value(square).is_none_or(|value| value < 0 && !self.options.allow_unknown)
-            };
-            let touches = |&square: &Square| {
-                let centre = (square.0 as f64 + 0.5, square.1 as f64 + 0.5);
-                let angle = |at: Point| (at.1 - centre.1).atan2(at.0 - centre.0);
-                let turn = |side: &[Point]| {
-                    (angle(side[1]) - angle(side[0])).sin().atan2((angle(side[1]) - angle(side[0])).cos())
-                };
-                let is_near = |side: &[Point]| {
-                    to_segment(centre, side[0], side[1]) < 0.72 && line_to_square(side[0], side[1], square) < within
-                };
-                let is_within_bounds = outline.iter().any(|at| at.0 < centre.0)
-                    && outline.iter().any(|at| at.0 > centre.0)
-                    && outline.iter().any(|at| at.1 < centre.1)
-                    && outline.iter().any(|at| at.1 > centre.1);
-                outline.windows(2).any(is_near)
-                    || is_within_bounds && outline.windows(2).map(turn).sum::<f64>().abs() > 3.0
-            };
-            squares_near(to_cells(self.grid, (x, y)), reach).filter(is_solid).filter(touches).collect()
-        };
-        let docked = &touched(pieces.first()?.start, 1.01 * SLACK) | &touched(along(pieces.last()?, 1.0), 1.01 * SLACK);
-        pieces.iter().find_map(|piece| {
-            let parts = self.parts(piece) / 2 + (piece.turn.abs() * reach / FINE / 2.0) as usize + 1;
-            let hit = (0..=parts).find_map(|part| {
-                touched(along(piece, part as f64 / parts as f64), 0.99 * SLACK).difference(&docked).next().copied()
-            });
-            Some(format!("the body touches {:?} on {piece:?}", hit?))
-        })
-    }
-
     fn is_own_step(&self, piece: &Piece) -> bool {
         let step = self.plan.get(piece.plan_index..piece.plan_index + 2);
         piece.turn == 0.0
@@ -206,23 +266,12 @@ impl<'a> Inspector<'a> {
     }
 
     fn point(&self, piece: &Piece, fraction: f64) -> Point {
-        let (x, y, _) = along(piece, fraction);
-        to_cells(self.grid, (x, y))
+        to_cells(self.grid, along(piece, fraction).position())
     }
 
     fn points(&self, piece: &Piece) -> Vec<Point> {
         let parts = self.parts(piece);
         (0..=parts).map(|part| self.point(piece, part as f64 / parts as f64)).collect()
-    }
-
-    fn blocked_near(&self, point: Point, reach: f64) -> impl Iterator<Item = Square> {
-        let threshold = self.options.blocked_threshold.min(self.options.occupied_threshold) as i8;
-        let blocks = move |value: i8| value >= threshold || value < 0 && !self.options.allow_unknown;
-        squares_near(point, reach).filter(move |&square| self.value(square).is_none_or(blocks))
-    }
-
-    fn is_occupied(&self, square: Square) -> bool {
-        self.value(square).is_some_and(|value| value >= self.options.occupied_threshold as i8)
     }
 
     fn value(&self, (x, y): Square) -> Option<i8> {
@@ -242,20 +291,8 @@ fn square_of((x, y): Point) -> Square {
     ((x + SLACK).floor() as i64, (y + SLACK).floor() as i64)
 }
 
-fn squares_near((x, y): Point, reach: f64) -> impl Iterator<Item = Square> {
-    let span = move |at: f64| (at - reach - 0.01).floor() as i64..=(at + reach + 0.01).floor() as i64;
-    span(y).flat_map(move |row| span(x).map(move |col| (col, row)))
-}
-
-fn to_square(point: Point, (x, y): Square) -> f64 {
-    length(point, (point.0.clamp(x as f64, x as f64 + 1.0), point.1.clamp(y as f64, y as f64 + 1.0)))
-}
-
-fn line_to_square(start: Point, end: Point, square: Square) -> f64 {
-    let (x, y) = (square.0 as f64, square.1 as f64);
-    let corners = [(x, y), (x + 1.0, y), (x + 1.0, y + 1.0), (x, y + 1.0), (x, y)];
-    corners
-        .windows(2)
-        .map(|side| between_segments(start, end, side[0], side[1]))
-        .fold(to_square(start, square), f64::min)
+/// Whether any item passes a test. It starts where the last search ended, since the next sample is near the last.
+fn any_from<T>(items: &[T], hint: &Cell<usize>, test: impl Fn(&T) -> bool) -> bool {
+    let found = (hint.get()..items.len()).chain((0..hint.get()).rev()).find(|&item| test(&items[item]));
+    found.inspect(|&item| hint.set(item)).is_some()
 }

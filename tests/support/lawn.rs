@@ -1,6 +1,6 @@
 //! Small maps and options, written by hand. Cells are `(x, y)` here.
 
-use lawnpath::{Grid, Options};
+use lawnpath::{Grid, Options, PlanKind};
 
 pub type Xy = (usize, usize);
 
@@ -20,4 +20,14 @@ pub fn with(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
     change(&mut options);
     options
+}
+
+/// Options that leave nothing to be worked out: the cell-line rule, on a transit, with no regard for headings.
+pub fn plain(change: impl FnOnce(&mut Options)) -> Options {
+    with(|options| {
+        (options.clearance, options.plan_kind) = (Some(0.0), Some(PlanKind::Transit));
+        options.occupied_threshold = Some(100);
+        [options.reversing, options.keep_start_heading, options.keep_goal_heading] = [Some(false); 3];
+        change(options);
+    })
 }

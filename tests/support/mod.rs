@@ -1,6 +1,8 @@
 //! What the tests and the benchmarks share.
 #![allow(dead_code, reason = "each user takes a part")]
 
+pub mod body;
+pub mod cells;
 pub mod checker;
 pub mod crowded;
 pub mod data;

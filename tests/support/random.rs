@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use lawnpath::{Grid, Options};
 
 use super::checker::Point;
+use super::lawn::plain;
 use super::oracle::Cell;
 
 pub struct Random(oorandom::Rand32);
@@ -98,12 +99,13 @@ impl Random {
         });
         let route = route.collect();
 
-        let mut options = Options::default();
-        options.clearance = self.pick(&[0.0, 0.0, 0.0005, 0.3, 0.5, 0.7, 1.0, 2.5]) * size;
-        options.min_clearance = self.pick(&[0.0, 0.0, 0.0, 0.0, 0.3, 1.0]) * options.clearance;
+        let mut options = plain(|_| ());
+        let clearance = self.pick(&[0.0, 0.0, 0.0005, 0.3, 0.5, 0.7, 1.0, 2.5]) * size;
+        options.clearance = Some(clearance);
+        options.min_clearance = self.pick(&[0.0, 0.0, 0.0, 0.0, 0.3, 1.0]) * clearance;
         options.max_deviation = self.pick(&[0.0, 0.0, 0.0, 0.4, 1.0, 3.0]) * size;
         options.blocked_threshold = self.pick(&[99, 99, 100, 50, 1]);
-        options.occupied_threshold = self.pick(&[100, 100, 100, 100, 60]);
+        options.occupied_threshold = Some(self.pick(&[100, 100, 100, 100, 60]));
         options.cost_tolerance = self.pick(&[10, 10, 0, 40, 100]);
         options.allow_unknown = self.below(3) == 0;
         (grid, route, options)
@@ -119,7 +121,7 @@ pub fn moved_case(seed: u64) -> (Grid, Vec<Point>, Vec<f64>, Options) {
     options.turning_radius = random.pick(&[0.0, 0.5, 2.0, 2.0, 5.0]) * size;
     options.min_turning_radius = random.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.2, 1.0]) * options.turning_radius;
     [options.reversing, options.keep_start_heading, options.keep_goal_heading] =
-        [8, 4, 4].map(|odds| random.below(odds) == 0);
+        [8, 4, 4].map(|odds| Some(random.below(odds) == 0));
     let outlines: [&[Point]; 3] = [
         &[(0.9, 0.3), (0.9, -0.3), (-0.2, -0.3), (-0.2, 0.3)],
         &[(1.5, 0.4), (0.5, 0.0), (1.5, -0.4), (-0.3, 0.0)],

@@ -11,7 +11,7 @@ use lawnpath::{Strategy, thin};
 
 use super::{pairs, read_numbers};
 use crate::support::checker::length;
-use crate::support::lawn::with;
+use crate::support::lawn::plain;
 use crate::support::oracle::cell_line;
 use crate::timing::{geometric_mean, race};
 use crate::work::{self, Work};
@@ -98,7 +98,7 @@ fn print_row(name: &str, maps: &[(&Outcome, &Outcome, Option<&str>)]) {
 }
 
 fn thinned(work: &Work, strategy: Strategy) -> Outcome {
-    let (options, positions) = (with(|options| options.strategy = strategy), work.positions());
+    let (options, positions) = (plain(|options| options.strategy = strategy), work.positions());
     let kept = || positions.iter().map(|plan| thin(&work.grid, plan, &options).unwrap().kept);
     let answers = kept()
         .zip(&work.routes)

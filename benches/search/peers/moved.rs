@@ -12,7 +12,7 @@ use lawnpath::{Grid, Options, thin};
 use super::quality::{Judge, Quality, legs_between, legs_of};
 use super::{pairs, read_numbers};
 use crate::support::checker::{Point, to_cells};
-use crate::support::lawn::with;
+use crate::support::lawn::plain;
 use crate::support::{data, garden};
 use crate::timing::best_of_few;
 
@@ -84,7 +84,8 @@ pub fn export(folder: &Path) {
 pub fn judge(folder: &Path) {
     for set in sets() {
         let (mut plans, mut ours, mut peers) = (Vec::new(), OURS.map(|_| Vec::new()), PEERS.map(|_| Vec::new()));
-        let standard = with(|options| (options.clearance, options.turning_radius) = (set.clearance, TURNING_RADIUS));
+        let standard =
+            plain(|options| (options.clearance, options.turning_radius) = (Some(set.clearance), TURNING_RADIUS));
         for Map { name, grid, plans: positions } in &set.maps {
             let answers = PEERS.map(|(_, ending)| read_numbers(&folder.join(format!("{name}.{ending}"))));
             for (number, plan) in positions.iter().enumerate() {
@@ -93,8 +94,8 @@ pub fn judge(folder: &Path) {
                 let judge = Judge::new(grid, &steps, &standard);
                 plans.push(judge.measure(&steps));
                 for ((_, change), outcomes) in OURS.iter().zip(&mut ours) {
-                    let mut options = with(change);
-                    options.clearance = set.clearance;
+                    let mut options = plain(change);
+                    options.clearance = Some(set.clearance);
                     let make = || thin(grid, plan, &options).unwrap().pieces;
                     outcomes.push((best_of_few(|| make().len()), judge.measure(&legs_of(grid, &make()))));
                 }

@@ -28,10 +28,7 @@ pub fn legs_between(grid: &Grid, waypoints: &[Point]) -> Vec<Leg> {
 }
 
 pub fn legs_of(grid: &Grid, pieces: &[Piece]) -> Vec<Leg> {
-    let at = |piece, share| {
-        let (x, y, _) = along(piece, share);
-        to_cells(grid, (x, y))
-    };
+    let at = |piece, share| to_cells(grid, along(piece, share).position());
     let driven = pieces.iter().filter(|piece| piece.length != 0.0);
     driven.map(|piece| sampled(piece.length.abs(), |share| at(piece, share))).collect()
 }
@@ -63,7 +60,8 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(grid: &'a Grid, plan: &[Leg], options: &'a Options) -> Self {
-        let (inspector, clearance) = (Inspector::new(grid, &[], options), options.clearance / grid.resolution());
+        let (inspector, clearance) =
+            (Inspector::new(grid, &[], options), options.clearance.unwrap() / grid.resolution());
         let rooms = plan.iter().flatten().map(|&point| (point, inspector.room(point, clearance)));
         let excuses = rooms.filter(|&(_, room)| room < clearance).collect();
         Self { grid, inspector, turning_radius: options.turning_radius, clearance, excuses }

@@ -7,7 +7,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
-use lawnpath::{Grid, Options, ParameterKind, make_route};
+use lawnpath::{Grid, Options, ParameterKind, PlanKind, PlanarPose, make_route};
 pub use types::{Answer, Corner, Costmap, Kind, Parameter, Pose, Request, Setting, Status};
 
 type Outcome = Result<(Vec<Pose>, String), (Status, String)>;
@@ -20,10 +20,10 @@ static TEXTS: LazyLock<Vec<[CString; 3]>> = LazyLock::new(|| {
     Options::PARAMETERS.iter().map(texts).collect()
 });
 
-/// A planner's poses are only a means to the route, and a planner must answer in time.
+/// A planner's poses are only a means to the route, and its plan is always a transit.
 fn defaults() -> Options {
     let mut options = Options::default();
-    (options.move_waypoints, options.time_budget) = (true, 1.0);
+    (options.move_waypoints, options.plan_kind) = (true, Some(PlanKind::Transit));
     options
 }
 
@@ -33,6 +33,7 @@ pub extern "C" fn lawnpath_parameter(number: usize, parameter: Option<&mut Param
     let (Some(one), Some(parameter)) = (Options::PARAMETERS.get(number), parameter) else { return false };
     let [name, description, default_value] = TEXTS[number].each_ref().map(|text| text.as_ptr());
     let kind = match one.kind {
+        _ if one.may_be_unset => Kind::Text,
         ParameterKind::Switch => Kind::Switch,
         ParameterKind::Integer => Kind::Integer,
         ParameterKind::Number => Kind::Number,
@@ -111,8 +112,7 @@ unsafe fn route(request: &Request) -> Outcome {
         .map_err(invalid)?;
 
     let plan: Vec<_> = poses.iter().map(|pose| (pose.x, pose.y)).collect();
-    let headings: Vec<_> =
-        (0..poses.len()).map(|pose| if pose == 0 { request.start_yaw } else { poses[pose].yaw }).collect();
+    let headings: Vec<_> = poses.iter().map(|pose| pose.yaw).collect();
     let was_cancelled = Cell::new(false);
     let is_cancelled = || {
         // SAFETY: the caller gave the two together.
@@ -122,12 +122,13 @@ unsafe fn route(request: &Request) -> Outcome {
     };
     let mut asked = lawnpath::Request::new(&plan, &options);
     (asked.headings, asked.interrupted) = (&headings, &is_cancelled);
+    (asked.start_heading, asked.is_live) = (Some(request.start_yaw), true);
     let outcome = make_route(&grid, &asked);
     if was_cancelled.get() {
         return Err((Status::Cancelled, "the request was cancelled".to_owned()));
     }
     let route = outcome.map_err(|error| (refusal(&error, plan.len()), error.to_string()))?;
-    Ok((route.dense_poses().into_iter().map(|(x, y, yaw)| Pose { x, y, yaw }).collect(), route.warning()))
+    Ok((route.dense_poses().into_iter().map(|PlanarPose { x, y, yaw }| Pose { x, y, yaw }).collect(), route.message()))
 }
 
 fn refusal(error: &lawnpath::Error, poses: usize) -> Status {

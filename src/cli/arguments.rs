@@ -224,10 +224,10 @@ pub enum Format {
 impl Arguments {
     /// Joins each pair to its flag first. Otherwise `-1.5,2` would pass for a flag, and a list of pairs that
     /// allowed it would swallow the flags that follow.
-    pub fn from_environment() -> Self {
+    pub fn from_words(given: impl IntoIterator<Item = OsString>) -> Self {
         let mut words = Vec::new();
         let mut open_flag = None;
-        for word in std::env::args_os() {
+        for word in given {
             let text = word.to_string_lossy();
             let is_flag = text.starts_with('-') && !text[1..].starts_with(|c: char| c.is_ascii_digit() || c == '.');
             if let Some(flag) = open_flag.filter(|_| !is_flag) {

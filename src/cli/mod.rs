@@ -15,6 +15,7 @@ mod search_bar;
 mod shortcut;
 mod site;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -33,11 +34,16 @@ enum Ending {
 /// Runs the command that the process's arguments name.
 #[must_use]
 pub fn main() -> ExitCode {
-    match run(&Arguments::from_environment().command) {
-        Ok(ending) => ExitCode::from(ending as u8),
+    ExitCode::from(run_words(std::env::args_os()))
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit status.
+pub fn run_words(words: impl IntoIterator<Item = OsString>) -> u8 {
+    match run(&Arguments::from_words(words).command) {
+        Ok(ending) => ending as u8,
         Err(error) => {
             print::message(format_args!("error: {error:#}"));
-            ExitCode::from(2)
+            2
         }
     }
 }

@@ -31,7 +31,8 @@ fn json_has_the_reports_fields() {
         "status": "ok", "message": "", "warnings": [], "fault_index": -1, "input_poses": 3, "kept": [0, 2], "input_length": 2.0,
         "length": 2.0, "tight_legs": 0, "max_deviation": 0.0, "columns": ["row", "col"], "waypoints": [[0, 0], [0, 2]],
         "dense": [[0.5, 0.5], [1.5, 0.5], [2.5, 0.5]],
-        "pieces": [{"start": [0.5, 0.5, 0.0], "length": 2.0, "turn": 0.0, "plan_index": 0}], "sharp_turns": 0,
+        "pieces": [{"start": [0.5, 0.5, 0.0], "length": 2.0, "turn": 0.0, "plan_index": 0, "kind": "transit"}],
+        "sharp_turns": 0, "uncut_area": 0.0, "skipped": [], "duration": null,
         "least_clearance": 0.5, "turning": 0.0,
     });
     assert_eq!(answer, expected);

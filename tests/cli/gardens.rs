@@ -337,7 +337,7 @@ fn a_recorded_garden_takes_its_coverage_route_and_needs_a_margin_for_its_paths()
     assert_eq!(desk.json(&command)["status"], "ok");
 
     let (mut garden, mut options) = (GardenOptions::default(), Options::default());
-    options.clearance = 0.21;
+    options.clearance = Some(0.21);
     for (margin, is_open) in [(None, false), (Some(0.25), true)] {
         garden.margin = margin;
         let grid = read_map_with(&map, &garden).unwrap().grid;

@@ -9,6 +9,7 @@ mod gardens;
 mod manual;
 mod maps;
 mod routes;
+mod stored;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

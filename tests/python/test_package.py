@@ -5,6 +5,7 @@ import doctest
 import json
 import pickle
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -13,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pylawnpath
 import pytest
-from pylawnpath import Grid, Refused, _options, plan, read_map, thin
+from pylawnpath import Grid, Refused, _options, _request, check, plan, read_map, thin
 
 DOCS = Path(__file__).parents[2] / "docs"
 CORNER = [(0.5, 0.5), (1.5, 0.5), (2.5, 0.5), (2.5, 1.5), (2.5, 2.5)]
@@ -35,7 +36,7 @@ def lawn():
     "options",
     [
         {},
-        {"clearance": 0.3, "strategy": "fewest"},
+        {"clearance": 0.3, "strategy": "fewest", "tracking_error": "auto"},
         {"turning_radius": 0.4, "footprint": [[0.3, 0], [0, 0.1], [0, -0.1]]},
     ],
 )
@@ -47,6 +48,7 @@ def test_a_route_has_the_keys_and_values_of_the_json(garden, options):
     expected = json.loads(subprocess.check_output([*command.split(), *flags]))
 
     route = thin(garden, poses, yaw=True, **options)
+    expected.setdefault("trajectory", [])
     assert {field.name for field in dataclasses.fields(route)} == expected.keys()
     assert json.loads(json.dumps([piece._asdict() for piece in route.pieces])) == expected["pieces"]
     for key in expected.keys() - {"compute_time", "pieces"}:
@@ -87,6 +89,56 @@ def test_a_grid_keeps_its_place_and_can_be_pickled(garden):
         assert (copy.origin, copy.dock, copy.extent) == (original.origin, original.dock, original.extent)
         assert np.array_equal(copy.values, original.values) and np.array_equal(copy.body_values, original.body_values)
     assert copy.station == ((0.02, 2), None, []) and (copy.body_values > copy.values).any()
+
+
+def test_a_text_grid_keeps_the_cell_line_rule_through_pickling(tmp_path):
+    (tmp_path / "lawn.txt").write_text("...\n...\n...\n")
+    there_and_back, text = CORNER + CORNER[-2::-1], read_map(tmp_path / "lawn.txt")
+    assert thin(text, there_and_back).length == thin(pickle.loads(pickle.dumps(text)), there_and_back).length == 0
+    assert thin(pickle.loads(pickle.dumps(lawn())), there_and_back).length > 5
+
+
+def test_a_plans_blade_and_speeds_are_in_the_trajectory():
+    poses, grid = [(1, 2), (4, 2), (6, 2), (9, 2)], Grid(np.zeros((40, 100)), resolution=0.1)
+    route = thin(grid, poses, blade=[1, 0, 1, 1], speeds=[0.3, 0.5, 0.3, 0.3], max_speed=1, clearance=None)
+    time, x, _, _, speed, _, blade = route.trajectory.T
+    between = np.searchsorted(x, [2, 5, 8])
+    assert blade[between].tolist() == [1, 0, 1] and speed[between] == pytest.approx([0.3, 0.5, 0.3])
+    assert route.duration == time[-1] and {piece.kind for piece in route.pieces} == {"stripe"}
+    with pytest.raises(Refused, match="each of 4 poses"):
+        thin(grid, poses, blade=[1, 0])
+
+
+def test_a_route_ends_straight_in_the_dock():
+    grid = Grid(np.zeros((40, 60)), resolution=0.1)
+    grid.station = pylawnpath.Dock((3, 0.5), -np.pi / 2, [])
+    last = thin(grid, plan(grid, (5.5, 0.5), (3, 0.5)), turning_radius=0.3).pieces[-1]
+    assert (last.kind, last.turn, last.start[2]) == ("dock", 0, pytest.approx(-np.pi / 2))
+
+
+def test_check_finds_where_a_route_is_not_clear():
+    grid = Grid([[0, 0, 0], [0, 100, 0], [0, 0, 0]])
+    assert check(grid, CORNER) == check(grid, thin(grid, CORNER)) == []
+    assert [finding[:3] for finding in check(grid, CORNER[::4])] == [("blocked", 0, (1.5, 1.5))]
+    assert {finding.violation for finding in check(grid, thin(grid, CORNER), min_turning_radius=0.2)} == {"too_sharp"}
+
+
+def test_ctrl_c_ends_a_long_call():
+    """The call is a map that never comes, so only the signal can end it."""
+    script = "import pylawnpath; pylawnpath.read_map('/dev/stdin')"
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as child:
+        # This is more than a pipe holds, so the call has begun by the time that it is written.
+        child.stdin.write(b"." * 2**20)
+        child.stdin.flush()
+        child.send_signal(signal.SIGINT)
+        assert child.wait(timeout=60) == -signal.SIGINT and b"KeyboardInterrupt" in child.stderr.read()
+
+
+def test_the_wheel_installs_the_command(garden):
+    command = [Path(sys.executable).with_name("lawnpath"), "plan", "--map", "map.json", "--from", "1,1", "--to"]
+    assert json.loads(subprocess.check_output([*command, "3,1", "--format", "json"]))["length"] == pytest.approx(2)
+    assert subprocess.run([*command, "50,50"], check=False).returncode == 1
 
 
 def test_what_an_array_masks_is_unknown():
@@ -157,7 +209,7 @@ def test_other_mistakes_are_named(garden):
 def test_other_threads_run_meanwhile(function):
     """With no switching between threads, the other can run only while the call has released the interpreter."""
     grid, poses = Grid(np.zeros((900, 900), np.int8)), np.linspace((1.0, 1.0), (899.0, 899.0), 100_000)
-    arguments = {"make_route": (poses, np.empty(0), np.empty((0, 2))), "plan": ((1, 1), (899, 899), False)}[function]
+    arguments = {"make_route": [_request.request(grid, poses, {})], "plan": [(1, 1), (899, 899), False, {}]}[function]
     go, has_run = threading.Event(), []
     other = threading.Thread(target=lambda: has_run.append(go.wait()))
     usual = sys.getswitchinterval()
@@ -167,7 +219,7 @@ def test_other_threads_run_meanwhile(function):
         go.set()
         for _ in range(200):
             if not has_run:
-                getattr(pylawnpath._core, function)(grid._native, *arguments, {})
+                getattr(pylawnpath._core, function)(grid._native, *arguments)
         assert has_run
     finally:
         sys.setswitchinterval(usual)

@@ -4,7 +4,9 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Grid", "make_route", "parameters", "plan", "read_map"]
+from ._request import Request
+
+__all__ = ["Grid", "check", "command", "make_route", "parameters", "plan", "read_map"]
 
 _Dock: TypeAlias = tuple[tuple[float, float], float | None, list[tuple[float, float]]]
 
@@ -13,14 +15,14 @@ class Grid:
     def __new__(
         cls,
         values: NDArray[np.int8],
-        resolution: float,
-        origin: tuple[float, float, float],
+        placement: tuple[float, tuple[float, float, float]] | None,
         body_values: NDArray[np.int8] | None,
     ) -> Grid: ...
     def values(self) -> NDArray[np.int8]: ...
     def body_values(self) -> NDArray[np.int8] | None: ...
     def resolution(self) -> float: ...
     def origin(self) -> tuple[float, float, float]: ...
+    def is_placed(self) -> bool: ...
 
 def read_map(
     path: str | PathLike[str],
@@ -30,13 +32,11 @@ def read_map(
     projection: str | None,
     metres: bool,
 ) -> tuple[Grid, list[str], _Dock | None, tuple[float, float] | None]: ...
-def make_route(
-    grid: Grid,
-    plan: NDArray[np.float64],
-    headings: NDArray[np.float64],
-    via_points: NDArray[np.float64],
-    options: dict[str, str],
-) -> dict[str, Any]: ...
+def command(words: list[str]) -> int: ...
+def make_route(grid: Grid, asked: Request) -> dict[str, Any]: ...
+def check(
+    grid: Grid, asked: Request, pieces: list[tuple[tuple[float, float, float], float, float, int]]
+) -> list[tuple[str, int, tuple[float, float], str]]: ...
 def plan(
     grid: Grid, start: tuple[float, float], goal: tuple[float, float], tight_ends: bool, options: dict[str, str]
 ) -> NDArray[np.float64]: ...

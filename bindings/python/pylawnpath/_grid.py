@@ -41,7 +41,7 @@ class Grid:
 
     Attributes:
         dock: The (x, y) of a polygon garden's dock, or None.
-        station: That dock with its heading and path, or None.
+        station: That dock with its heading and path, or None. Set it to give any map a dock.
         datum: The (latitude, longitude) at x 0, y 0 of a garden in degrees, or None.
         warnings: What was suspect in its file.
 
@@ -67,7 +67,7 @@ class Grid:
         cells, body_cells = _cell_values(values), None if body_values is None else _cell_values(body_values)
         if body_cells is not None and body_cells.shape != cells.shape:
             raise Refused(f"body_values has the shape {body_cells.shape}, but values has {cells.shape}", "invalid_map")
-        self._native = _core.Grid(cells, resolution, (x, y, yaw), body_cells)
+        self._native = _core.Grid(cells, (resolution, (x, y, yaw)), body_cells)
 
     @cached_property
     def values(self) -> NDArray[np.int8]:
@@ -105,8 +105,20 @@ class Grid:
         return f"<Grid of shape {self.values.shape}, resolution {self.resolution:g}, origin {self.origin}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        arguments = (self.values, self.resolution, self.origin, self._native.body_values())
-        return Grid, arguments, {name: getattr(self, name) for name in ("dock", "station", "datum", "warnings")}
+        placement = (self.resolution, self.origin) if self._native.is_placed() else None
+        state = {name: getattr(self, name) for name in ("dock", "station", "datum", "warnings")}
+        return _restored, (self.values, placement, self._native.body_values()), state
+
+
+def _restored(
+    values: NDArray[np.int8],
+    placement: tuple[float, tuple[float, float, float]] | None,
+    body_values: NDArray[np.int8] | None,
+) -> Grid:
+    """A text grid has no scale, and so has other defaults than any grid that `Grid()` makes."""
+    grid = Grid.__new__(Grid)
+    grid._native = _core.Grid(values, placement, body_values)
+    return grid
 
 
 def _cell_values(rows: ArrayLike) -> NDArray[np.int8]:

@@ -9,28 +9,43 @@ from numpy.typing import ArrayLike
 
 from . import _core
 
+Unset = Literal["auto"] | None
+
 
 class ObstacleOptions(TypedDict, total=False):
-    clearance: float
+    clearance: float | Unset
     blocked_threshold: int
-    occupied_threshold: int
+    occupied_threshold: int | Unset
     allow_unknown: bool
 
 
 class Options(ObstacleOptions, total=False):
+    footprint: str | ArrayLike
+    robot_radius: float | Unset
+    turning_radius: float
+    min_turning_radius: float
+    allow_reverse: bool
+    tracking_error: float | Unset
     min_clearance: float
     cost_tolerance: int
+    plan_kind: Literal["transit", "mowing"] | Unset
+    stripe_tolerance: float
+    cut_width: float | Unset
+    max_detour: float
     max_deviation: float
+    reversing: bool | Unset
+    keep_start_heading: bool | Unset
+    keep_goal_heading: bool | Unset
+    dock_at_goal: bool | Unset
+    dock_approach: float
+    max_speed: float | Unset
+    max_reverse_speed: float | Unset
+    max_acceleration: float
+    max_yaw_rate: float
+    move_waypoints: bool
     strategy: Literal["farthest", "fewest"]
     dense_spacing: float
-    time_budget: float
-    move_waypoints: bool
-    turning_radius: float
-    footprint: str | ArrayLike
-    min_turning_radius: float
-    reversing: bool
-    keep_start_heading: bool
-    keep_goal_heading: bool
+    time_budget: float | Unset
 
 
 NAMES = [name for name, _, _ in _core.parameters()]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _options
-from ._errors import Refused
 from ._grid import Grid
+from ._request import native, request, rows
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -24,12 +24,14 @@ class Piece(NamedTuple):
         length: Metres driven. Negative is backwards.
         turn: The change of yaw, in radians. Left is positive.
         plan_index: The pose of the plan that its start stands for.
+        kind: "transit", "stripe", "turn", "detour" or "dock".
     """
 
     start: tuple[float, float, float]
     length: float
     turn: float
     plan_index: int
+    kind: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +40,8 @@ class Route:
 
     Attributes:
         status: "ok", or "timed_out" for a route that is valid but less finished.
-        message: Warnings, or nothing.
-        warnings: A list of them, with those of the map's file.
+        message: What a mowing route leaves uncut, and the warnings.
+        warnings: A list of the warnings, with those of the map's file.
         waypoints: A row for each end of a piece, with arcs split into chords.
         dense: The route resampled at `dense_spacing`.
         columns: The names of the columns of those two: x and y, and yaw if it was asked for.
@@ -49,10 +51,14 @@ class Route:
         input_length: The length of the plan, in metres.
         length: The length of the route, in metres.
         tight_legs: How many legs pass nearer than `clearance` to a blocked cell.
-        max_deviation: The greatest distance from the route to a pose that it replaces, in metres.
+        max_deviation: The farthest that the route is from the plan, or the plan from the route, in metres.
         sharp_turns: How many pieces turn on the spot, or tighter than `turning_radius`.
         least_clearance: The least distance to a blocked cell or the map's edge, in metres.
         turning: The sum of all turns, left and right alike, in radians.
+        uncut_area: The square metres that the plan's blade cuts and the route's does not.
+        skipped: The parts of a mowing plan that are left out, each as {"from": pose, "to": pose}.
+        duration: The seconds that it takes to drive, or None if it is not timed.
+        trajectory: Rows of t, x, y, yaw, speed, curvature, blade. It has none if the route is not timed.
         compute_time: Seconds.
         fault_index: Always -1, since a refusal is raised.
     """
@@ -73,12 +79,23 @@ class Route:
     sharp_turns: int
     least_clearance: float
     turning: float
+    uncut_area: float
+    skipped: list[dict[str, int]]
+    duration: float | None
+    trajectory: NDArray[np.float64] = field(repr=False)
     compute_time: float
     fault_index: int = -1
 
 
 def thin(
-    grid: Grid, route: ArrayLike, *, via: ArrayLike = (), yaw: bool = False, **options: Unpack[_options.Options]
+    grid: Grid,
+    route: ArrayLike,
+    *,
+    via: ArrayLike = (),
+    blade: ArrayLike = (),
+    speeds: ArrayLike = (),
+    yaw: bool = False,
+    **options: Unpack[_options.Options],
 ) -> Route:
     """Makes a route of a plan.
 
@@ -86,22 +103,26 @@ def thin(
         grid: The map.
         route: The plan, as rows of x, y or of x, y, yaw. The yaws are its headings.
         via: Rows of x, y that the route must pass, in order.
+        blade: Whether the blade is on as each pose is left.
+        speeds: The top speed as each pose is left, in m/s, or NaN for none.
         yaw: Whether `waypoints` and `dense` get a third column, the body's yaw.
 
     Raises:
         Refused: With the status, the pose at fault and the place.
 
-    Options, with their defaults:"""
-    poses, via_points = _rows("route", route), _rows("via", via)
-    headings = poses[:, 2] if poses.shape[1] == 3 else np.empty(0)
-    texts = _options.as_text("thin", options, _options.NAMES)
-    fields = _core.make_route(_native(grid), poses[:, :2], headings, via_points[:, :2], texts)
+    Options, with their defaults. None or "auto" leaves one unset:"""
+    cells, texts = native(grid), _options.as_text("thin", options, _options.NAMES)
+    return _route_of(_core.make_route(cells, request(grid, route, texts, via, blade, speeds)), grid, yaw)
+
+
+def _route_of(fields: dict[str, Any], grid: Grid, yaw: bool) -> Route:
     columns = ["x", "y", "yaw"] if yaw else ["x", "y"]
     for name in ("waypoints", "dense"):
         fields[name] = np.ascontiguousarray(fields[name][:, : len(columns)])
     fields["kept"] = np.array(fields["kept"], dtype=np.intp)
     fields["pieces"] = [Piece(*piece) for piece in fields["pieces"]]
-    fields["warnings"] = [*fields.get("warnings", []), *grid.warnings]
+    fields["warnings"] = [*fields["warnings"], *grid.warnings]
+    fields["skipped"] = [{"from": first, "to": last} for first, last in fields["skipped"]]
     fields["message"] = "; ".join(filter(None, [fields["message"], *grid.warnings]))
     return Route(columns=columns, **fields)
 
@@ -129,23 +150,6 @@ def plan(
     Raises:
         Refused: With the status "unreachable". If a passage is too narrow, that is the place.
     """
-    (x0, y0), (x1, y1) = (_rows(name, [np.asarray(end)])[0, :2] for name, end in (("start", start), ("goal", goal)))
+    (x0, y0), (x1, y1) = (rows(name, [np.asarray(end)])[0, :2] for name, end in (("start", start), ("goal", goal)))
     texts = _options.as_text("plan", options, _options.ObstacleOptions.__annotations__)
-    return _core.plan(_native(grid), (x0, y0), (x1, y1), tight_ends, texts)
-
-
-def _native(grid: Grid) -> _core.Grid:
-    if not isinstance(grid, Grid):
-        raise TypeError(f"grid must come from read_map or Grid(values, resolution), not be a {type(grid).__name__}")
-    return grid._native
-
-
-def _rows(name: str, rows: ArrayLike) -> NDArray[np.float64]:
-    array = np.array(rows, dtype=np.float64)
-    if array.size == 0 and len(array) == 0:
-        return np.empty((0, 2))
-    if array.ndim != 2 or array.shape[1] not in (2, 3):
-        raise Refused(
-            f"{name} must hold x, y or x, y, yaw for each pose, but its shape is {array.shape}", "invalid_plan"
-        )
-    return array
+    return _core.plan(native(grid), (x0, y0), (x1, y1), tight_ends, texts)

@@ -63,6 +63,7 @@ mod smooth;
 mod sim;
 #[cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
 mod state;
+mod steady;
 mod thin;
 mod turns;
 
@@ -81,4 +82,5 @@ pub use request::{Dock, Options, PlanKind, Request, Strategy};
 pub use route::{Piece, PlanarPose, Route, Skipped, TimedPose, Warning};
 pub use rule::Violation;
 pub use setting::{Parameter, ParameterKind};
+pub use steady::Steady;
 pub use thin::shortcut;

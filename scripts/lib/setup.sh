@@ -7,6 +7,9 @@ lib=$root/scripts/lib
 cache=$root/.ros
 # Other compilers and checkers. They do not depend on the checkout.
 toolchains=${XDG_CACHE_HOME:-$HOME/.cache}/lawnpath
+# Cargo chooses features by the packages that are named. With these two they are the wheel's, so one build serves both.
+# shellcheck disable=SC2034
+packages=(--package lawnpath --package pylawnpath)
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 
 say() { echo "==> $*" >&2; }
@@ -20,7 +23,7 @@ fingerprint() { { echo "$root"; find "$@" -type f ! -name '*.pyc' -print0 | sort
 once() {
   local stamp=$1 wanted=$2
   shift 2
-  mkdir -p "$cache" "$(dirname "$stamp")"
+  mkdir -p "$(dirname "$stamp")"
   (
     flock 9
     if [[ ! -f $stamp || $(< "$stamp") != "$wanted" ]]; then
@@ -28,7 +31,7 @@ once() {
       "$@" >&2 9>&-
       echo "$wanted" > "$stamp"
     fi
-  ) 9> "$cache/lock"
+  ) 9> "$stamp.lock"
 }
 
 # make_venv FOLDER LOCK_FILE [VENV_FLAG...]
@@ -38,11 +41,17 @@ make_venv() {
     sed -un 's/^Collecting \([^ ]*\).*/    \1/p'
 }
 
+# locked_venv NAME: makes $cache/NAME from NAME.lock, unless that has been done.
+locked_venv() {
+  once "$cache/$1.done" "$(python3 --version && fingerprint "$lib/$1.lock")" make_venv "$cache/$1" "$lib/$1.lock"
+}
+
 # conda_environment NAME PACKAGE...: installs them from conda-forge in $toolchains/NAME, unless that has been done.
 conda_environment() {
   [[ ! -f $toolchains/$1.done ]] || return 0
   need micromamba "See https://mamba.readthedocs.io"
-  micromamba create --quiet --yes --prefix "$toolchains/$1" --channel conda-forge "${@:2}" >&2
+  mkdir -p "$toolchains"
+  flock "$toolchains/lock" micromamba create --quiet --yes --prefix "$toolchains/$1" --channel conda-forge "${@:2}" >&2
   touch "$toolchains/$1.done"
 }
 
@@ -60,11 +69,11 @@ colcon_build() {
 }
 
 enter_wheels() {
-  local venv=$workspace/venv packages
-  packages=$(echo "$venv"/lib/python3*/site-packages)
+  local venv=$workspace/venv site
+  site=$(echo "$venv"/lib/python3*/site-packages)
   export ROS_DISTRO=jazzy LAWNPATH_WHEELS=1 AMENT_PREFIX_PATH=$venv CMAKE_PREFIX_PATH=$venv PATH=$venv/bin:$PATH
-  LD_LIBRARY_PATH=$venv/lib$(printf ':%s' "$packages"/ros_*.libs)${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-  export LD_LIBRARY_PATH LIBCLANG_PATH=$packages/clang/native
+  LD_LIBRARY_PATH=$venv/lib$(printf ':%s' "$site"/ros_*.libs)${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  export LD_LIBRARY_PATH LIBCLANG_PATH=$site/clang/native
   # The libclang wheel comes without stddef.h and its kin, so borrow the C compiler's.
   BINDGEN_EXTRA_CLANG_ARGS="-isystem $(cc -print-file-name=include)"
   export BINDGEN_EXTRA_CLANG_ARGS
@@ -99,7 +108,8 @@ check_prerequisites() {
   need make "Try: apt install build-essential"
 }
 
-enter_ros() {
+# Enters the sourced ROS 2, or else the wheels, which it installs if need be.
+find_ros() {
   check_prerequisites
   if [[ -n ${ROS_DISTRO:-} && -n ${AMENT_PREFIX_PATH:-} && -z ${LAWNPATH_WHEELS:-} ]]; then
     workspace=$cache/$ROS_DISTRO
@@ -110,8 +120,13 @@ enter_ros() {
     enter_wheels
     source_workspace "$workspace/interfaces"
   fi
+}
+
+enter_ros() {
+  find_ros
+  local build="${LAWNPATH_PROFILE:-release} ${CARGO_TARGET_DIR:-}"
   local sources=("$root"/{src,bindings/{c,nav2},msg,launch,cmake,Cargo.toml,Cargo.lock,CMakeLists.txt,package.xml})
-  once "$workspace/build.done" "${LAWNPATH_PROFILE:-release} $(fingerprint "${sources[@]}")" build_package
+  once "$workspace/build.done" "$build $(fingerprint "${sources[@]}")" build_package
   source_workspace "$workspace"
 }
 

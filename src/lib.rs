@@ -70,13 +70,15 @@ mod turns;
 pub use check::{Finding, check, check_pieces};
 pub use error::{Error, Status};
 #[cfg(feature = "files")]
-pub use formats::{FileError, GardenOptions, MapFile, Projection, read_map, read_map_with};
+pub use formats::{
+    FileError, GardenOptions, MapFile, Parameters, Projection, read_map, read_map_with, read_parameters,
+};
 pub use geometry::PieceKind;
 pub use map::Grid;
 pub use pipeline::{make_route, thin};
 pub use planning::{
-    Assignment, CellRoute, Connectivity, Dispatch, Move, Passage, Planner, Search, dispatch, grid_route, spread,
-    warehouse,
+    Assignment, CellRoute, Connectivity, Dispatch, Job, JobPlan, Move, Passage, Planner, Search, Way, dispatch,
+    grid_route, spread, warehouse,
 };
 pub use request::{Dock, Options, PlanKind, Request, Strategy};
 pub use route::{Piece, PlanarPose, Route, Skipped, TimedPose, Warning};

@@ -14,17 +14,22 @@ use super::route_flags::RouteFlags;
 use crate::formats::Projection;
 use crate::planning::{Connectivity, Search};
 
+const MAP: &str = "A map server's YAML file, a polygon garden in JSON or GeoJSON, a text grid or a Moving AI .map";
+const ROUTE: &str = "CSV, JSON, YAML, GeoJSON, ArduPilot's .waypoints, lawnpath's own output or a Path from ros2 topic \
+                     echo; - for standard input";
+const DEGREES: &str = "Print lat,lon for x,y. It needs a datum";
 const PAIRS: &str = "\
 Pairs are row,col on text grids and Moving AI maps, and x,y in metres on other maps.
-In a polygon garden, a place may also be dock or the name of a lawn.
-Exit status: 0 done, 1 refused or unreachable, 2 bad usage or an unreadable file.";
+In a polygon garden, a place may also be dock, an area's name, or lawn0, lawn1 and so on.
+Exit status: 0 done, 1 refused, unreachable or not clear, 2 bad usage or an unreadable file.";
 
-/// Thins a grid planner's zigzag route to a few waypoints joined by clear straight lines.
+/// Makes routes that a mower can drive: lines and arcs from the dock, over the lawn and home, proved clear for its body.
 #[derive(Parser)]
 #[command(name = "lawnpath", version, after_help = format!("\
 Examples:
-  lawnpath generate --rows 20 --cols 30 --seed 1 > lawn.txt
-  lawnpath plan --map lawn.txt --from 0,0 --to 19,29 | lawnpath shortcut --map lawn.txt --route -
+  lawnpath route --map map.json --params mower.yaml --from dock --to lawn0 --picture route.png
+  lawnpath route --map map.json --params mower.yaml --from dock --mow stripes.csv --to dock --timed
+  lawnpath check --map map.json --params mower.yaml --route recorded.csv
 
 {PAIRS}"))]
 pub struct Arguments {
@@ -34,21 +39,38 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make a route of a plan, exactly as the node would
+    /// Plan a way, or a whole mowing job, and make its route
     #[command(after_help = format!("\
 Examples:
-  lawnpath shortcut --map garden.yaml --route plan.csv --clearance 0.3 --picture plan.png
-  lawnpath shortcut --map garden.yaml --route plan.csv --clearance 0.3 --turning-radius 0.5 --yaw
+  lawnpath route --map map.json --params mower.yaml --from dock --to lawn0 --picture route.png
+  lawnpath route --map map.json --params mower.yaml --from dock --mow stripes.csv --to dock --timed
+  lawnpath route --map garden.yaml --robot-radius 0.3 --turning-radius 0.4 --from -1.5,2 --to 8,-3
+
+{PAIRS}"))]
+    Route(Route),
+    /// Make a route of any planner's plan, as the node would: thin its transits, and join its stripes by turns
+    #[command(after_help = format!("\
+Examples:
+  lawnpath shortcut --map garden.yaml --route plan.csv --picture route.png
+  lawnpath shortcut --map map.json --params mower.yaml --route stripes.csv --allow-reverse --timed
   ros2 topic echo --once --full-length /plan | lawnpath shortcut --map garden.yaml --route -
 
 {PAIRS}"))]
     Shortcut(Shortcut),
-    /// Find a route to the nearest goal that can be reached
+    /// Say whether a route from anywhere is clear for a robot, and where it is not
+    #[command(after_help = format!("\
+Examples:
+  lawnpath check --map map.json --params mower.yaml --route recorded.csv --picture faults.png
+  lawnpath check --map garden.yaml --robot-radius 0.3 --route route.json --format json
+
+{PAIRS}"))]
+    Check(Check),
+    /// Find a plan over the cells, to the nearest goal that can be reached
     #[command(after_help = format!("\
 Examples:
   lawnpath plan --map lawn.txt --from 10,10 --to 0,0 --to 19,29
   lawnpath plan --map garden.yaml --from -1.5,2 --to 8,-3 --clearance 0.3 --format json
-  lawnpath plan --map map.json --margin 0.25 --from dock --to lawn1 --clearance 0.21 --tight-ends
+  lawnpath plan --map map.json --params mower.yaml --from dock --to lawn1
 
 {PAIRS}"))]
     Plan(Plan),
@@ -74,13 +96,30 @@ Exit status: 0 when the bag was read, even if plans were refused; 2 for bad usag
 }
 
 #[derive(Args)]
-pub struct Shortcut {
-    /// A map server's YAML file, a polygon garden in JSON or GeoJSON, a text grid or a Moving AI .map
-    #[arg(long, value_name = "FILE")]
+pub struct Route {
+    #[arg(long, value_name = "FILE", help = MAP)]
     pub map: PathBuf,
-    /// CSV, JSON, YAML, GeoJSON, ArduPilot's .waypoints, lawnpath's own output or a Path from ros2 topic echo; - for standard input
-    #[arg(long, value_name = "FILE")]
+    #[command(flatten)]
+    pub trip: Trip,
+    /// A coverage plan to mow on the way, in any form that shortcut's --route takes
+    #[arg(long, value_name = "PLAN")]
+    pub mow: Option<PathBuf>,
+    #[command(flatten)]
+    pub making: Making,
+}
+
+#[derive(Args)]
+pub struct Shortcut {
+    #[arg(long, value_name = "FILE", help = MAP)]
+    pub map: PathBuf,
+    #[arg(long, value_name = "FILE", help = ROUTE)]
     pub route: PathBuf,
+    #[command(flatten)]
+    pub making: Making,
+}
+
+#[derive(Args)]
+pub struct Making {
     #[command(flatten)]
     pub reading: RouteFlags,
     /// Places that the route must pass, in order
@@ -88,6 +127,27 @@ pub struct Shortcut {
     pub via: Vec<Place>,
     #[command(flatten)]
     pub poses: Poses,
+    /// Print the dense poses as t,x,y,yaw,speed,curvature,blade. It needs --max-speed, or a plan with speeds
+    #[arg(long)]
+    pub timed: bool,
+    #[arg(long, help = DEGREES)]
+    pub degrees: bool,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub options: OptionFlags,
+    #[command(flatten)]
+    pub garden: GardenFlags,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[arg(long, value_name = "FILE", help = MAP)]
+    pub map: PathBuf,
+    #[arg(long, value_name = "FILE", help = ROUTE)]
+    pub route: PathBuf,
+    #[command(flatten)]
+    pub reading: RouteFlags,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
@@ -134,10 +194,7 @@ pub struct Poses {
 }
 
 #[derive(Args)]
-pub struct Plan {
-    /// A map server's YAML file, a polygon garden in JSON or GeoJSON, a text grid or a Moving AI .map
-    #[arg(long, value_name = "FILE")]
-    pub map: PathBuf,
+pub struct Trip {
     /// The start
     #[arg(long, value_name = "A,B", value_parser = Place::parse)]
     pub from: Place,
@@ -150,9 +207,19 @@ pub struct Plan {
     /// The shortest route, the one with the fewest steps, or any
     #[arg(long, value_name = "astar|bfs|dfs", value_parser = search, default_value = "astar")]
     pub search: Search,
-    /// Let the start and the goal lie nearer to an edge than the clearance, as a dock does
+    /// Let the start and the goal lie nearer to an edge than the clearance, as a dock does. route always does
     #[arg(long)]
     pub tight_ends: bool,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    #[arg(long, value_name = "FILE", help = MAP)]
+    pub map: PathBuf,
+    #[command(flatten)]
+    pub trip: Trip,
+    #[arg(long, help = DEGREES)]
+    pub degrees: bool,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
@@ -163,8 +230,7 @@ pub struct Plan {
 
 #[derive(Args)]
 pub struct Dispatch {
-    /// A map server's YAML file, a polygon garden in JSON or GeoJSON, a text grid or a Moving AI .map
-    #[arg(long, value_name = "FILE", required_unless_present = "counts", requires_all = ["from", "to"])]
+    #[arg(long, value_name = "FILE", help = MAP, required_unless_present = "counts", requires_all = ["from", "to"])]
     pub map: Option<PathBuf>,
     /// The robots
     #[arg(long, value_name = "A,B", value_parser = Place::parse)]

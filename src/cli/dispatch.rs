@@ -19,19 +19,15 @@ use crate::route::{Drawing, PlanarPose, Route, count};
 pub fn run(arguments: &arguments::Dispatch) -> Result<Ending> {
     match &arguments.counts {
         Some(counts) => spread(counts, arguments.output.format),
-        None => send(
-            &Site::load(
-                arguments.map.as_deref().context("give --map or --counts")?,
-                &arguments.garden,
-                &arguments.options.0,
-            )?,
-            arguments,
-        ),
+        None => {
+            let map = arguments.map.as_deref().context("give --map or --counts")?;
+            send(&Site::load(map, &arguments.garden, arguments.options.read()?)?, arguments)
+        }
     }
 }
 
 fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {
-    let (options, picture_file) = (&arguments.options.0, site.output(arguments.output.picture.as_deref(), &[])?);
+    let (options, picture_file) = (&site.options, site.output(arguments.output.picture.as_deref(), &[])?);
     let (robots, jobs) = (site.places(&arguments.from)?, site.places(&arguments.to)?);
     let (robot_cells, job_cells) = (site.cells(&robots), site.cells(&jobs));
     let planner = Planner::new(&site.map.grid, options, arguments.connectivity)?;

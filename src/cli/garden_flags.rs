@@ -28,14 +28,14 @@ pub struct GardenFlags {
 }
 
 impl GardenFlags {
-    pub fn options(&self) -> GardenOptions {
-        let resolution = self.resolution.unwrap_or(GardenOptions::default().resolution);
+    /// These over a file's. A datum and metres rule each other out, so a flag for one also undoes the other.
+    pub fn over(&self, file: &GardenOptions) -> GardenOptions {
         GardenOptions {
-            resolution,
-            margin: self.margin,
-            datum: self.datum,
-            projection: self.projection,
-            metres: self.metres,
+            resolution: self.resolution.unwrap_or(file.resolution),
+            margin: self.margin.or(file.margin),
+            datum: self.datum.or(file.datum.filter(|_| !self.metres)),
+            projection: self.projection.or(file.projection),
+            metres: self.metres || file.metres && self.datum.is_none(),
         }
     }
 }

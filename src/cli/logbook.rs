@@ -8,8 +8,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::arguments::{self, Format};
-use super::{Ending, print, shortcut};
+use super::tables::Style;
+use super::{Ending, print};
 use crate::formats::geodesy::Frame;
+use crate::formats::route::Axes;
 use crate::formats::text::printable;
 use crate::map::Grid;
 use crate::route::{PlanarPose, Report, count};
@@ -100,12 +102,12 @@ impl<'a> Logbook<'a> {
     }
 
     fn json(&self, answer: &Answer, report: &Report) -> print::Printout {
-        let planar = |poses: Vec<Pose>| {
+        let planar = |poses: Vec<Pose>| -> Vec<_> {
             poses.into_iter().map(|(at, turn)| PlanarPose { x: at.x, y: at.y, yaw: yaw_of(turn) }).collect()
         };
         let dense = self.arguments.poses.dense.then(|| planar(answer.dense()));
-        let mut printout =
-            shortcut::printout(report, planar(answer.waypoints()), dense, self.arguments.poses.yaw, None);
+        let style = Style { has_yaw: self.arguments.poses.yaw, waypoint_axes: Axes::Xy, axes: Axes::Xy, site: None };
+        let mut printout = style.printout(report, &planar(answer.waypoints()), dense.as_deref());
         printout.json["stamp"] = json!(seconds(answer.header.stamp));
         printout.json["frame"] = json!(answer.header.frame);
         print::add_warnings(&mut printout.json, &[]);

@@ -1,6 +1,8 @@
 //! The `lawnpath` command.
 
+mod advice;
 mod arguments;
+mod check;
 mod dispatch;
 mod flags;
 mod garden_flags;
@@ -10,10 +12,12 @@ mod placing;
 mod plan;
 mod print;
 mod replay;
+mod route;
 mod route_flags;
 mod search_bar;
 mod shortcut;
 mod site;
+mod tables;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -51,6 +55,8 @@ pub fn run_words(words: impl IntoIterator<Item = OsString>) -> u8 {
 fn run(command: &Command) -> Result<Ending> {
     match command {
         Command::Shortcut(arguments) => shortcut::run(arguments),
+        Command::Route(arguments) => route::run(arguments),
+        Command::Check(arguments) => check::run(arguments).or_else(|error| refuse(error, arguments.output.format)),
         Command::Plan(arguments) => plan::run(arguments).or_else(|error| refuse(error, arguments.output.format)),
         Command::Dispatch(arguments) => {
             dispatch::run(arguments).or_else(|error| refuse(error, arguments.output.format))

@@ -9,6 +9,7 @@ use serde_json::{Number, Value, json};
 
 use super::arguments::Format;
 use crate::formats::geodesy::Frame;
+use crate::formats::route::Axes;
 use crate::formats::route::mission::{self, Item};
 use crate::formats::text::printable;
 
@@ -93,7 +94,10 @@ impl Printout {
 
     fn table(&self, out: &mut dyn Write, separator: &str) -> io::Result<()> {
         writeln!(out, "{}", self.columns.join(separator))?;
-        let line = |row: &[Number]| row.iter().map(Number::to_string).collect::<Vec<_>>().join(separator);
+        // A pose may have no heading.
+        let field = |number: Option<&Number>| number.map_or("nan".to_owned(), Number::to_string);
+        let line =
+            |row: &[Number]| Vec::from_iter((0..self.columns.len()).map(|at| field(row.get(at)))).join(separator);
         self.rows.iter().try_for_each(|row| writeln!(out, "{}", line(row)))
     }
 }
@@ -108,6 +112,11 @@ pub fn add_warnings(json: &mut Value, warnings: &[String]) {
         let parts: Vec<_> = own.into_iter().chain(warnings.iter().map(String::as_str)).collect();
         json["message"] = parts.join("; ").into();
     }
+}
+
+/// The names of what [`Site::pairs`](super::site::Site::pairs) gives.
+pub fn pair_names(axes: Axes) -> [&'static str; 2] {
+    if axes == Axes::LonLat { ["lat", "lon"] } else { axes.names() }
 }
 
 pub fn xy(&(x, y): &(f64, f64)) -> Vec<Number> {

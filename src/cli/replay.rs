@@ -31,8 +31,8 @@ struct Replay<'a> {
 }
 
 pub fn run(arguments: &arguments::Replay) -> Result<Ending> {
-    let options = &arguments.options.0;
-    options.validate()?;
+    let parameters = arguments.options.read()?;
+    let options = &parameters.options;
     let bag = Bag::open(&arguments.bag, &arguments.map_topic, &arguments.plan_topic, &arguments.via_topic)?;
     let picture_file = arguments.output.picture.as_deref();
     site::check_output(picture_file, bag.files.iter().map(AsRef::as_ref))?;

@@ -1,88 +1,63 @@
-//! `lawnpath shortcut`.
+//! `lawnpath shortcut`, and what `route` shares with it.
 
+use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
-use serde_json::{Number, json};
+use anyhow::{Result, ensure};
 
-use super::print::{self, Printout};
-use super::search_bar::make_route_showing_progress;
+use super::arguments::{self, Format, Making};
+use super::search_bar::showing_progress;
 use super::site::Site;
-use super::{Ending, arguments};
+use super::tables::Style;
+use super::{Ending, print};
 use crate::error::Error;
 use crate::formats::picture::Picture;
-use crate::formats::route::Axes;
+use crate::formats::route::{Axes, RouteFile};
+use crate::pipeline::make_route;
 use crate::request::Request;
-use crate::route::{Drawing, PlanarPose, Report, Route, count};
+use crate::route::{Drawing, Report, Route, count};
 
-type Poses = Vec<PlanarPose>;
+/// The plan that a route was made of, and what came of it.
+pub type Made = (Vec<(f64, f64)>, Result<Route, Error>);
 
 pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
-    let options = &arguments.options.0;
-    options.validate()?;
-    let site = Site::load(&arguments.map, &arguments.garden, options)?;
-    let picture_file = site.output(arguments.output.picture.as_deref(), &[&arguments.route])?;
-    let file = site.read_route(&arguments.route, &arguments.reading)?;
-    let (plan, via_points) = (file.pairs, site.places(&arguments.via)?);
+    let site = Site::load(&arguments.map, &arguments.making.garden, arguments.making.options.read()?)?;
+    let make = |request: &Request| (request.plan.to_vec(), make_route(&site.map.grid, request));
+    answer(&site, &arguments.making, Some(&arguments.route), make)
+}
 
-    let started = Instant::now();
-    let request = Request {
-        headings: &file.headings,
-        blade: &file.blade,
-        speeds: &file.speeds,
-        via_points: &via_points,
-        dock: site.map.station.as_ref(),
-        ..Request::new(&plan, options)
-    };
-    let outcome = make_route_showing_progress(&site.map.grid, request);
-    let report = Report::new(plan.len(), outcome.as_ref(), Some(&site.map.grid), started.elapsed());
-    let dense = arguments.poses.dense.then(|| outcome.as_ref().map_or(vec![], Route::dense_poses));
-    let waypoints = outcome.as_ref().map_or(vec![], Route::waypoints);
-    let mut printout = printout(&report, waypoints, dense, arguments.poses.yaw, Some(&site));
+/// Reads the plan if there is one, has `make` answer the request, and prints and draws the answer.
+pub fn answer(site: &Site, flags: &Making, plan: Option<&Path>, make: impl FnOnce(&Request) -> Made) -> Result<Ending> {
+    let (options, grid) = (&site.options, &site.map.grid);
+    let picture_file = site.output(flags.output.picture.as_deref(), &[plan, flags.options.file.as_deref()])?;
+    let file = plan.map_or(Ok(RouteFile::default()), |plan| site.read_route(plan, &flags.reading))?;
+    let (via_points, axes) = (site.places(&flags.via)?, site.printed_axes(flags.degrees, Axes::Xy)?);
+    let has_speed = options.max_speed.is_some() || file.speeds.iter().any(|speed| speed.abs() > 0.0);
+    ensure!(has_speed || !flags.timed, "--timed needs --max-speed, or a plan with a speed column");
+
+    let (started, request) = (Instant::now(), Request { via_points: &via_points, ..site.request(&file) });
+    let (plan, outcome) = showing_progress(request, make);
+    let report = Report::new(plan.len(), outcome.as_ref(), Some(grid), started.elapsed());
+    let waypoint_axes = site.printed_axes(flags.degrees, site.route_axes(report.is_moved))?;
+    let style = Style { has_yaw: flags.poses.yaw, waypoint_axes, axes, site: Some(site) };
+    let dense = flags.poses.dense.then(|| outcome.as_ref().map_or(vec![], Route::dense_poses));
+    let mut printout = style.printout(&report, &outcome.as_ref().map_or(vec![], Route::waypoints), dense.as_deref());
+    if flags.timed || report.duration.is_some() && flags.output.format == Format::Json {
+        style.add_trajectory(&mut printout, outcome.as_ref().map_or(&[], |route| &route.trajectory), flags.timed);
+    }
 
     if picture_file.is_some() {
         let faults = outcome.as_ref().err().and_then(Error::place).into_iter().collect();
-        let routes = outcome.iter().map(|route| Drawing::new(route, &site.map.grid, options)).collect();
-        site.draw(
-            picture_file,
-            &printout.summary,
-            Picture { plans: vec![plan], routes, faults, ..Picture::default() },
-        )?;
+        let routes = outcome.iter().map(|route| Drawing::new(route, grid, options)).collect();
+        let picture = Picture { whole_map: plan.is_empty(), plans: vec![plan], routes, faults, ..Picture::default() };
+        site.draw(picture_file, &printout.summary, picture)?;
     }
-    match &outcome {
-        Ok(_) => report.warnings.iter().for_each(|warning| print::message(format_args!("warning: {warning}"))),
-        Err(_) => {
-            print::message(format_args!("refused: {}", report.message));
-            printout.summary = format!("refused: no waypoints from {}", count(report.input_poses, "pose"));
-        }
+    if outcome.is_ok() {
+        report.warnings.iter().for_each(|warning| print::message(format_args!("warning: {warning}")));
+    } else {
+        print::message(format_args!("refused: {}", report.message));
+        printout.summary = format!("refused: no waypoints from {}", count(report.input_poses, "pose"));
     }
-    site.print(printout, arguments.output.format)?;
+    site.print(printout, flags.output.format)?;
     Ok(if outcome.is_ok() { Ending::Done } else { Ending::Refused })
-}
-
-/// With no `site`, the waypoints are x,y.
-pub fn printout(
-    report: &Report,
-    waypoints: Poses,
-    dense: Option<Poses>,
-    has_yaw: bool,
-    site: Option<&Site>,
-) -> Printout {
-    let table = |poses: Poses, axes: Axes| {
-        let line: Vec<_> = poses.iter().map(|pose| pose.position()).collect();
-        let mut rows = site.map_or_else(|| line.iter().map(print::xy).collect(), |site| site.pairs(&line, axes));
-        for (row, pose) in rows.iter_mut().zip(poses).filter(|_| has_yaw) {
-            row.extend(Number::from_f64(pose.yaw));
-        }
-        (axes.names().into_iter().chain(has_yaw.then_some("yaw")).collect::<Vec<_>>(), rows, line)
-    };
-    let (mut columns, mut rows, mut line) =
-        table(waypoints, site.map_or(Axes::Xy, |site| site.route_axes(report.is_moved)));
-    let mut json = json!(report);
-    (json["columns"], json["waypoints"]) = (json!(columns), json!(rows));
-    if let Some(dense) = dense {
-        (columns, rows, line) = table(dense, Axes::Xy);
-        json["dense"] = json!(rows);
-    }
-    Printout { summary: report.summary(), columns, rows, json, lines: vec![line] }
 }

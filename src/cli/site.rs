@@ -9,14 +9,15 @@ use serde_json::Number;
 
 use super::arguments::Format;
 use super::garden_flags::GardenFlags;
-use super::places::{self, Place};
+use super::places::Place;
 use super::print::{self, Printout};
 use crate::formats::geodesy::Frame;
-use crate::formats::picture::Picture;
-use crate::formats::route::Axes;
-use crate::formats::{GardenOptions, MapFile, output, read_map_with};
+use crate::formats::picture::{Garden, Picture};
+use crate::formats::route::{Axes, RouteFile};
+use crate::formats::{GardenOptions, MapFile, Parameters, output, read_map_with};
+use crate::geometry::Polygon;
 use crate::map::Grid;
-use crate::request::Options;
+use crate::request::{Options, Request};
 
 type Position = (f64, f64);
 
@@ -26,19 +27,21 @@ pub struct Site {
     pub axes: Axes,
     pub garden: GardenOptions,
     path: PathBuf,
-    options: Options,
+    pub options: Options,
     /// What was suspect in the files so far.
     warnings: RefCell<Vec<String>>,
 }
 
 impl Site {
-    pub fn load(path: &Path, flags: &GardenFlags, options: &Options) -> Result<Self> {
-        let garden = flags.options();
+    pub fn load(path: &Path, flags: &GardenFlags, parameters: Parameters) -> Result<Self> {
+        let (garden, options) = (flags.over(&parameters.garden), parameters.options);
         garden.validate().map_err(anyhow::Error::msg)?;
-        let map = read_map_with(path, &garden)?;
+        let mut map = read_map_with(path, &garden)?;
+        if let Some(dock) = parameters.dock {
+            (map.dock, map.station) = (Some(dock.position), Some(dock));
+        }
         let axes = if map.is_metric { Axes::Xy } else { Axes::RowCol };
-        let site =
-            Self { map, axes, garden, path: path.to_owned(), options: options.clone(), warnings: RefCell::default() };
+        let site = Self { map, axes, garden, path: path.to_owned(), options, warnings: RefCell::default() };
         for warning in &site.map.warnings {
             site.warn(format!("{}: {warning}", path.display()));
         }
@@ -85,8 +88,18 @@ impl Site {
         if format == Format::Geojson {
             self.check_frame();
         }
-        print::add_warnings(&mut printout.json, &self.warnings.borrow());
+        self.add_warnings(&mut printout.json);
         printout.print(format, self.frame())
+    }
+
+    pub fn add_warnings(&self, json: &mut serde_json::Value) {
+        print::add_warnings(json, &self.warnings.borrow());
+    }
+
+    /// A file's plan, with all that the file and the map say about it.
+    pub fn request<'a>(&'a self, file: &'a RouteFile) -> Request<'a> {
+        let RouteFile { pairs, headings, blade, speeds, .. } = file;
+        Request { headings, blade, speeds, dock: self.map.station.as_ref(), ..Request::new(pairs, &self.options) }
     }
 
     /// How a route's waypoints are printed. One that has moved is not a cell's centre.
@@ -94,16 +107,23 @@ impl Site {
         if is_moved { Axes::Xy } else { self.axes }
     }
 
+    /// The axes of what is printed: degrees if they are asked for, and otherwise the `usual` ones.
+    pub fn printed_axes(&self, in_degrees: bool, usual: Axes) -> Result<Axes> {
+        ensure!(!in_degrees || self.frame() != Frame::Metres, "--degrees needs a map with a datum, or --datum LAT,LON");
+        Ok(if in_degrees { Axes::LonLat } else { usual })
+    }
+
     /// Passes on a file that is to be written, unless it is part of the map or one of the other `inputs`.
-    pub fn output<'a>(&self, path: Option<&'a Path>, inputs: &[&Path]) -> Result<Option<&'a Path>> {
-        let inputs = inputs.iter().map(|&input| if input == Path::new("-") { Path::new("/dev/stdin") } else { input });
+    pub fn output<'a>(&self, path: Option<&'a Path>, inputs: &[Option<&Path>]) -> Result<Option<&'a Path>> {
+        let inputs =
+            inputs.iter().flatten().map(|&input| if input == Path::new("-") { Path::new("/dev/stdin") } else { input });
         check_output(path, self.map.image.as_deref().into_iter().chain([&*self.path]).chain(inputs)).map(|()| path)
     }
 
     /// The positions of places from the command line.
     pub fn places(&self, places: &[Place]) -> Result<Vec<Position>> {
         let position = |place: &Place| match *place {
-            Place::Name(ref name) => places::find(&self.map, name),
+            Place::Name(ref name) => self.map.place(name).map_err(anyhow::Error::msg),
             Place::Pair(pair) if self.axes == Axes::Xy => Ok(pair),
             Place::Pair((row, col)) => {
                 ensure!(row.fract() == 0.0 && col.fract() == 0.0, "{place} is not a whole row,col");
@@ -118,27 +138,39 @@ impl Site {
         places.iter().map(|&place| self.map.grid.cell_at(place).unwrap_or((usize::MAX, usize::MAX))).collect()
     }
 
-    /// The centres of cells, rid of the stray digits that a 32-bit resolution leaves.
+    /// The centres of cells, as they are printed.
     pub fn centres(&self, cells: &[(usize, usize)]) -> Vec<Position> {
+        cells.iter().map(|&cell| self.tidy(self.map.grid.centre(cell))).collect()
+    }
+
+    /// Rids a cell's centre of the stray digits that a 32-bit resolution leaves. Any other position stays as it is.
+    pub fn tidy(&self, (x, y): Position) -> Position {
+        let grid = &self.map.grid;
         // A garden's cells are laid on round numbers, which have fewer digits.
         let digits = if self.map.areas.is_empty() { 5 } else { 3 };
-        let scale = 10_f64.powi(digits - self.map.grid.resolution().log10().floor() as i32);
+        let scale = 10_f64.powi(digits - grid.resolution().log10().floor() as i32);
         let tidy = |value: f64| Some((value * scale).round() / scale).filter(|tidy| tidy.is_finite()).unwrap_or(value);
-        cells.iter().map(|&cell| self.map.grid.centre(cell)).map(|(x, y)| (tidy(x), tidy(y))).collect()
+        if grid.cell_at((x, y)).is_some_and(|cell| grid.centre(cell) == (x, y)) { (tidy(x), tidy(y)) } else { (x, y) }
     }
 
     pub fn centre(&self, row: f64, col: f64) -> Position {
         self.map.grid.placement().to_world(glam::DVec2::new(col, row) + 0.5)
     }
 
-    /// Positions on the map, as the pairs to print.
+    /// Positions on the map, as the pairs to print. A latitude comes first.
     pub fn pairs(&self, positions: &[Position], axes: Axes) -> Vec<Vec<Number>> {
         let pair = |&(x, y): &Position| match axes {
             Axes::Xy => print::xy(&(x, y)),
-            Axes::LonLat => print::xy(&self.frame().to_file((x, y))),
+            Axes::LonLat => print::xy(&self.frame().to_file((x, y))).into_iter().rev().collect(),
             Axes::RowCol => self.map.grid.cell_at((x, y)).map_or(vec![], |(row, col)| vec![row.into(), col.into()]),
         };
         positions.iter().map(pair).collect()
+    }
+
+    /// A garden's keep-outs and its areas' holes. Each is an outline, and then its own holes.
+    pub fn keep_outs(&self) -> Vec<Vec<Polygon>> {
+        let holes = self.map.areas.iter().flat_map(|area| &area.rings[1..]).map(|hole| vec![hole.clone()]);
+        self.map.keep_outs.iter().cloned().chain(holes).collect()
     }
 
     /// Writes the picture, if one was asked for.
@@ -146,7 +178,9 @@ impl Site {
         let Some(path) = path else { return Ok(()) };
         let name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let caption = vec![name, summary.lines().next().unwrap_or_default().to_owned()];
-        let svg = Picture { caption, y_up: self.axes == Axes::Xy, options: self.options.clone(), ..picture }
+        let garden =
+            (!self.map.areas.is_empty()).then(|| Garden { keep_outs: self.keep_outs(), names: self.map.signposts() });
+        let svg = Picture { caption, garden, y_up: self.axes == Axes::Xy, options: self.options.clone(), ..picture }
             .to_svg(&self.map.grid);
         let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         let bytes = if is_png { to_png(&svg)? } else { svg.into_bytes() };

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use geographiclib_rs::{Geodesic, InverseGeodesic};
+use geographiclib_rs::{DirectGeodesic, Geodesic, InverseGeodesic};
 
 use super::utm::Zone;
 use crate::geometry::direction;
@@ -20,6 +20,20 @@ pub enum Projection {
     Enu,
     /// Offsets from the datum in its UTM zone, as `OpenMower` has them. The axes are turned by up to 3 degrees.
     Utm,
+}
+
+impl Projection {
+    /// The `(latitude, longitude)` of an `(x, y)` on a map whose x 0, y 0 is at the `datum`.
+    #[must_use]
+    pub fn to_degrees(self, datum: (f64, f64), (x, y): (f64, f64)) -> (f64, f64) {
+        match self {
+            Self::Enu => WGS84.direct(datum.0, datum.1, libm::atan2(x, y).to_degrees(), libm::hypot(x, y)),
+            Self::Utm => {
+                let zone = Zone::of(datum);
+                zone.to_degrees(zone.to_metres(datum) + glam::DVec2::new(x, y))
+            }
+        }
+    }
 }
 
 impl FromStr for Projection {
@@ -65,18 +79,9 @@ impl Frame {
     }
 
     #[cfg(feature = "cli")]
-    pub fn to_file(self, (x, y): (f64, f64)) -> (f64, f64) {
-        use geographiclib_rs::DirectGeodesic;
-        let (latitude, longitude) = match self {
-            Self::Metres => return (x, y),
-            Self::Degrees(datum, Projection::Enu) => {
-                WGS84.direct(datum.0, datum.1, libm::atan2(x, y).to_degrees(), libm::hypot(x, y))
-            }
-            Self::Degrees(datum, Projection::Utm) => {
-                let zone = Zone::of(datum);
-                zone.to_degrees(zone.to_metres(datum) + glam::DVec2::new(x, y))
-            }
-        };
+    pub fn to_file(self, position: (f64, f64)) -> (f64, f64) {
+        let Self::Degrees(datum, projection) = self else { return position };
+        let (latitude, longitude) = projection.to_degrees(datum, position);
         (longitude, latitude)
     }
 }

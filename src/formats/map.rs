@@ -31,10 +31,9 @@ pub struct MapFile {
     /// How degrees become this map's metres.
     pub projection: Projection,
     /// A polygon garden's lawns and navigation areas, in the file's order.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line takes places by name"))]
     pub(crate) areas: Vec<Area>,
     /// A polygon garden's keep-outs, apart from the areas' holes. Each is an outline, and then its holes.
-    #[allow(dead_code, reason = "they are kept for pictures")]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command draws gardens"))]
     pub(crate) keep_outs: Vec<Vec<Polygon>>,
 }
 

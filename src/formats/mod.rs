@@ -12,6 +12,7 @@ mod map_metadata;
 mod map_server;
 #[cfg(any(feature = "cli", feature = "ros"))]
 pub mod output;
+mod parameters;
 #[cfg(any(feature = "cli", feature = "ros"))]
 pub mod picture;
 #[cfg(feature = "cli")]
@@ -22,16 +23,16 @@ pub mod text;
 mod text_grid;
 mod utm;
 mod yaml;
+mod yaml_tree;
 
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-#[cfg(feature = "cli")]
-pub(crate) use garden::AreaKind;
 pub use garden::GardenOptions;
 pub use geodesy::Projection;
 pub use map::{MapFile, read_map, read_map_with};
+pub use parameters::{Parameters, read_parameters};
 use text::{printable, shortened};
 
 /// Room for a text grid at the limit of cells. It stops an endless stream from filling memory.

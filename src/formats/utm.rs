@@ -45,7 +45,6 @@ impl Zone {
     }
 
     /// Gives `(latitude, longitude)`.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line writes degrees"))]
     pub fn to_degrees(self, metres: DVec2) -> (f64, f64) {
         // Both corrections are under 1%, so each round of undoing them gains two digits.
         const ROUNDS: usize = 8;

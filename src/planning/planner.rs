@@ -8,7 +8,7 @@ use super::room::Room;
 use super::search::{Explorer, STEPS};
 use crate::error::{Error, Status};
 use crate::map::{Blocking, Cell, Grid};
-use crate::request::{Options, Robot};
+use crate::request::{Dock, Options, Robot};
 
 /// Which cells are a step apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,9 +66,13 @@ pub struct Planner<'a> {
     pub(super) regions: Regions,
     pub(super) connectivity: Connectivity,
     pub(super) blocking: Blocking,
-    pub(super) clearance: f64,
-    pub(super) has_tight_ends: bool,
-    room: OnceLock<Room>,
+    pub(crate) clearance: f64,
+    pub(crate) has_tight_ends: bool,
+    /// With the length of its approach.
+    pub(super) dock: Option<(&'a Dock, f64)>,
+    /// Where the ends may be, if `grid` is the stricter one for a body.
+    pub(super) grid_for_plans: Option<&'a Grid>,
+    pub(super) room: OnceLock<Room>,
 }
 
 impl<'a> Planner<'a> {
@@ -82,7 +86,17 @@ impl<'a> Planner<'a> {
         let (blocking, clearance) = (options.thresholds(grid).blocking(), options.clearance.unwrap_or(0.0));
         let closed = near_blocked(grid, blocking, clearance / grid.resolution());
         let regions = Regions::new(&closed, grid.cols());
-        Ok(Self { grid, regions, connectivity, blocking, clearance, has_tight_ends: false, room: OnceLock::new() })
+        Ok(Self {
+            grid,
+            regions,
+            connectivity,
+            blocking,
+            clearance,
+            has_tight_ends: false,
+            dock: None,
+            grid_for_plans: None,
+            room: OnceLock::new(),
+        })
     }
 
     /// Lets [`route`](Self::route) start or end nearer to an edge than the clearance, as at a dock. The route then
@@ -150,9 +164,10 @@ impl<'a> Planner<'a> {
         match self.grid.value(cell) {
             None => Some("is off the map".to_owned()),
             Some(_) if self.region(cell).is_some() => None,
-            Some(value) if !self.blocking.blocks(value) => {
-                Some(format!("is within the clearance ({} m) of a blocked cell or the map's edge", self.clearance))
-            }
+            Some(value) if !self.blocking.blocks(value) => Some(format!(
+                "is within the clearance ({} m) of a blocked cell or the map's edge",
+                self.clearance as f32
+            )),
             Some(..0) => Some("is on an unknown cell".to_owned()),
             Some(_) => Some("is on a blocked cell".to_owned()),
         }

@@ -6,7 +6,7 @@ use super::path::Path;
 use crate::geometry::{angle_of, direction};
 
 /// A plan that starts or ends within this many metres of the dock, or within a cell, does so at the dock.
-const AT_THE_DOCK: f64 = 0.1;
+pub const AT_THE_DOCK: f64 = 0.1;
 
 /// Where a robot charges, and how it gets in. Positions are `(x, y)` in the map's frame.
 #[derive(Clone, Debug, Default, PartialEq)]

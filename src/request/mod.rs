@@ -20,6 +20,7 @@ mod spans;
 mod stripes;
 
 pub(crate) use budget::Budget;
+pub(crate) use dock::AT_THE_DOCK;
 pub use dock::Dock;
 pub(crate) use headings::Section;
 pub use options::{Options, PlanKind, Strategy};

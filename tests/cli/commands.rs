@@ -62,7 +62,7 @@ fn refusals_exit_1_and_bad_usage_exits_2() {
     }
 
     desk.run(&(thin("0,0") + " --clearance -1")).assert_fails(2, "clearance must be");
-    desk.run(&(thin("0,0") + " --min-clearance 1")).assert_fails(2, "at most clearance");
+    desk.run(&(thin("0,0") + " --min-clearance 1 --clearance 0.5")).assert_fails(2, "at most clearance");
     desk.run(&(thin("0,0") + " --picture out.gif")).assert_fails(2, ".svg or .png");
     desk.run(&(thin("0,0") + " --picture nowhere/out.svg")).assert_fails(2, "nowhere/out.svg");
     desk.run("lawnpath plan --map lawn.txt --from 0.5,0 --to 3,4").assert_fails(2, "whole");
@@ -136,7 +136,7 @@ fn pictures_keep_a_file_name_as_text_and_ring_the_fault() {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["", "shortcut", "plan", "dispatch", "replay", "generate"] {
+    for command in ["", "route", "check", "shortcut", "plan", "dispatch", "replay", "generate"] {
         assert!(Desk::new().run(&format!("lawnpath {command} --help")).stdout.contains("Example"));
     }
 }

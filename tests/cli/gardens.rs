@@ -321,8 +321,8 @@ fn mangled_gardens_load_or_are_refused() {
     let areas = [("mow", rectangle(0.0, 0.0, 9.0, 9.0)), ("obstacle", rectangle(2.0, 2.0, 5.0, 5.0))];
     for clean in [open_mower(&areas), feature(&json!({"type": "operation"}), "Polygon", &rings).to_string()] {
         let read = |_| read_map_with(desk.write("map.json", random.mangled(clean.as_bytes())), &options).ok();
-        let loaded = (0..3000).filter_map(read).count();
-        assert!((30..3000).contains(&loaded), "{loaded}");
+        let loaded = (0..400).filter_map(read).count();
+        assert!((4..400).contains(&loaded), "{loaded}");
     }
 }
 

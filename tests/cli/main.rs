@@ -6,8 +6,10 @@ mod support;
 mod commands;
 mod garden_files;
 mod gardens;
+mod jobs;
 mod manual;
 mod maps;
+mod parameters;
 mod routes;
 mod stored;
 
@@ -15,6 +17,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+
+const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/example");
 
 /// A folder of a test's own, in which commands run.
 struct Desk(PathBuf);
@@ -37,6 +41,15 @@ impl Desk {
         // The same lawn in 0.5 m cells, with its corner at (-1, -1).
         desk.write("lawn.pgm", "P2 5 4 1\n1 1 1 1 1\n1 0 0 1 1\n1 0 0 1 1\n1 1 1 1 1\n");
         desk.write("lawn.yaml", metadata("lawn.pgm", ""));
+        desk
+    }
+
+    /// With the files of the manual's example.
+    fn with_example() -> Self {
+        let desk = Self::new();
+        for name in ["garden.json", "mower.yaml", "stripes.csv"] {
+            std::fs::copy(Path::new(EXAMPLE).join(name), desk.0.join(name)).unwrap();
+        }
         desk
     }
 

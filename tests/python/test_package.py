@@ -5,6 +5,7 @@ import doctest
 import json
 import pickle
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -22,8 +23,9 @@ CORNER = [(0.5, 0.5), (1.5, 0.5), (2.5, 0.5), (2.5, 1.5), (2.5, 2.5)]
 
 @pytest.fixture
 def garden(tmp_path, monkeypatch):
-    """The manual's garden, as map.json in the current folder."""
+    """The manual's garden, as map.json in the current folder. The example's files are there too."""
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(DOCS / "example", tmp_path, dirs_exist_ok=True)
     Path("map.json").write_text(re.search(r"```json\n(.*?)```", (DOCS / "gardens.md").read_text(), re.S)[1])
     return read_map("map.json", margin=0.25)
 
@@ -45,19 +47,60 @@ def test_a_route_has_the_keys_and_values_of_the_json(garden, options):
     np.savetxt("plan.csv", poses)
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
     command = "lawnpath shortcut --map map.json --margin 0.25 --route plan.csv --dense --yaw --format json"
-    expected = json.loads(subprocess.check_output([*command.split(), *flags]))
+    assert_is_the_json_of(thin(garden, poses, yaw=True, **options), [*command.split(), *flags])
 
-    route = thin(garden, poses, yaw=True, **options)
-    expected.setdefault("trajectory", [])
-    assert {field.name for field in dataclasses.fields(route)} == expected.keys()
+
+def assert_is_the_json_of(route, command):
+    expected = {"trajectory": [], **json.loads(subprocess.check_output(command))}
+    assert {field.name for field in dataclasses.fields(route)} == {*expected, "plan"}
     assert json.loads(json.dumps([piece._asdict() for piece in route.pieces])) == expected["pieces"]
     for key in expected.keys() - {"compute_time", "pieces"}:
         assert np.asarray(getattr(route, key)).tolist() == expected[key], key
 
 
+def test_a_whole_job_is_the_commands(garden):
+    grid, stripes = read_map("garden.json", params="mower.yaml"), np.loadtxt("stripes.csv", delimiter=",", skiprows=1)
+    job = pylawnpath.route(grid, "dock", "front", mow=stripes, params=Path("mower.yaml"), max_speed=0.8)
+    command = "lawnpath route --map garden.json --params mower.yaml --from dock --mow stripes.csv --to front"
+    assert_is_the_json_of(job, [*command.split(), "--max-speed=0.8", "--dense", "--format=json"])
+    assert job.trajectory[:, 4].max() == 0.8 and job.plan[-1].tolist() == list(grid.place("lawn0"))
+    with pytest.raises(Refused, match="empty"):
+        pylawnpath.route(grid, "dock", "front", mow=[])
+
+
+def test_a_parameter_file_has_the_gardens_settings_and_the_dock(garden):
+    Path("mine.yaml").write_text("margin: 0.25\ndock: 9,2,0\nrobot_radius: 0.2\nmax_speed: 1\n")
+    grid = read_map("map.json", params="mine.yaml")
+    assert np.array_equal(grid.values, garden.values) and grid.station == ((9, 2), 0, [])
+    assert not np.array_equal(read_map("map.json", params="mine.yaml", margin=0.1).values, garden.values)
+    assert plan(garden, "front", "dock", params="mine.yaml")[-2:] == pytest.approx(np.array([[8.2, 2], [9, 2]]))
+    assert thin(garden, [(1, 1), (3, 1)], params="mine.yaml", max_speed="auto").duration is None
+    with pytest.warns(UserWarning, match="without its margin"):
+        thin(read_map("map.json"), [(1, 1)], params="mine.yaml")
+    Path("mine.yaml").write_text("max_sped: 1\n")
+    with pytest.raises(pylawnpath.FileError, match="Did you mean max_speed"):
+        thin(garden, [(1, 1)], params="mine.yaml")
+
+
+def test_places_have_names_that_survive_pickling(garden):
+    copy = pickle.loads(pickle.dumps(garden))
+    assert copy.place("back") == garden.place("lawn1") == pytest.approx((8, 2), abs=0.1)
+    with pytest.raises(Refused, match=r"lawn2 \(navigation area\)"):
+        garden.place("side")
+
+
+def test_degrees_are_the_commands(garden):
+    command = "lawnpath route --map map.json --datum 48,11 --from 7,1 --to 9,3 --degrees --format json"
+    expected = json.loads(subprocess.check_output(command.split()))["waypoints"]
+    grid = read_map("map.json", datum=(48, 11))
+    assert grid.to_degrees(pylawnpath.route(grid, (7, 1), (9, 3)).waypoints).tolist() == expected
+    with pytest.raises(ValueError, match="datum"):
+        garden.to_degrees([(0, 0)])
+
+
 def test_every_option_has_a_type_and_a_description():
     assert set(_options.Options.__annotations__) == set(_options.NAMES)
-    assert all(f"{name} (" in thin.__doc__ for name in _options.NAMES)
+    assert all(f"{name} (" in thin.__doc__ for name in _options.NAMES if name != "params")
 
 
 def test_headings_and_via_points_are_passed_on():
@@ -209,7 +252,8 @@ def test_other_mistakes_are_named(garden):
 def test_other_threads_run_meanwhile(function):
     """With no switching between threads, the other can run only while the call has released the interpreter."""
     grid, poses = Grid(np.zeros((900, 900), np.int8)), np.linspace((1.0, 1.0), (899.0, 899.0), 100_000)
-    arguments = {"make_route": [_request.request(grid, poses, {})], "plan": [(1, 1), (899, 899), False, {}]}[function]
+    asked = _request.request(function, grid, poses, {})
+    arguments = {"make_route": [asked], "plan": [(1, 1), (899, 899), False, asked]}[function]
     go, has_run = threading.Event(), []
     other = threading.Thread(target=lambda: has_run.append(go.wait()))
     usual = sys.getswitchinterval()

@@ -12,6 +12,6 @@ Ctrl-C ends the call.
 from ._check import Finding, check
 from ._errors import FileError, Refused
 from ._grid import Dock, Grid, read_map
-from ._route import Piece, Route, plan, thin
+from ._route import Piece, Route, plan, route, thin
 
-__all__ = ["Dock", "FileError", "Finding", "Grid", "Piece", "Refused", "Route", "check", "plan", "read_map", "thin"]
+__all__ = ["Dock", "FileError", "Finding", "Grid", "Piece", "Refused", "Route", "check", "plan", "read_map", "route", "thin"]

@@ -37,12 +37,11 @@ def check(grid: Grid, route: Route | ArrayLike, **options: Unpack[_options.Optio
     Args:
         grid: The map.
         route: A `Route`, whose pieces are checked, or rows of x, y or of x, y, yaw.
-        **options: The robot and its margins, as `thin` has them.
+        **options: The robot and its margins, or `params`, as `thin` has them.
 
     Raises:
         Refused: If the route is empty, off the map or not finite.
     """
-    cells, texts = native(grid), _options.as_text("check", options, _options.NAMES)
     poses, pieces = (route.waypoints, route.pieces) if isinstance(route, Route) else (route, [])
-    found = _core.check(cells, request(grid, poses, texts), [piece[:4] for piece in pieces])
+    found = _core.check(native(grid), request("check", grid, poses, options), [piece[:4] for piece in pieces])
     return [Finding(*finding) for finding in found]

@@ -22,6 +22,6 @@ class Refused(ValueError):
 
 
 class FileError(OSError):
-    """A map file is missing, malformed or past a limit."""
+    """A map or a parameter file is missing, malformed or past a limit."""
 
     __module__ = "pylawnpath"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 from warnings import warn
 
@@ -42,7 +43,8 @@ class Grid:
     Attributes:
         dock: The (x, y) of a polygon garden's dock, or None.
         station: That dock with its heading and path, or None. Set it to give any map a dock.
-        datum: The (latitude, longitude) at x 0, y 0 of a garden in degrees, or None.
+        datum: The (latitude, longitude) at x 0, y 0, or None.
+        projection: How degrees become its metres: "enu" or "utm".
         warnings: What was suspect in its file.
 
     Raises:
@@ -52,7 +54,12 @@ class Grid:
     dock: tuple[float, float] | None = None
     station: Dock | None = None
     datum: tuple[float, float] | None = None
+    projection: str = "enu"
     warnings: Sequence[str] = ()
+    # The places of a pickled garden, whose polygons are gone.
+    _places: Mapping[str, tuple[float, float]] = MappingProxyType({})
+    # The garden's settings that `read_map` was not told of.
+    _unset: Collection[str] = ()
 
     def __init__(
         self,
@@ -101,12 +108,34 @@ class Grid:
         (x, y, _), (rows, cols) = self.origin, self.values.shape
         return x, x + cols * self.resolution, y, y + rows * self.resolution
 
+    def place(self, name: str) -> tuple[float, float]:
+        """The (x, y) of "dock", or of the most open place of a garden's area: its name, or "lawn0", "lawn1" and so on.
+
+        Raises:
+            Refused: With the names that there are, and their kinds.
+        """
+        if name == "dock" and self.station:
+            return self.station.position
+        return self._places.get(name) or self._native.place(name)
+
+    def to_degrees(self, poses: ArrayLike) -> NDArray[np.float64]:
+        """Rows of latitude, longitude for rows that begin with x, y.
+
+        Raises:
+            ValueError: If the grid has no `datum`.
+        """
+        if self.datum is None:
+            raise ValueError("degrees need a map with a datum. Give one to read_map, or set grid.datum")
+        positions = np.array(poses, dtype=np.float64, ndmin=2)[:, :2].tolist()
+        return np.array(_core.to_degrees(positions, self.datum, self.projection)).reshape(-1, 2)
+
     def __repr__(self) -> str:
         return f"<Grid of shape {self.values.shape}, resolution {self.resolution:g}, origin {self.origin}>"
 
     def __reduce__(self) -> tuple[object, ...]:
         placement = (self.resolution, self.origin) if self._native.is_placed() else None
-        state = {name: getattr(self, name) for name in ("dock", "station", "datum", "warnings")}
+        state = {name: getattr(self, name) for name in ("dock", "station", "datum", "projection", "warnings", "_unset")}
+        state["_places"] = {**self._places, **self._native.places()}
         return _restored, (self.values, placement, self._native.body_values()), state
 
 
@@ -144,11 +173,12 @@ def _cell_values(rows: ArrayLike) -> NDArray[np.int8]:
 def read_map(
     path: str | PathLike[str],
     *,
+    params: str | PathLike[str] | None = None,
     resolution: float | None = None,
     margin: float | None = None,
     datum: tuple[float, float] | None = None,
     projection: Literal["enu", "utm"] | None = None,
-    metres: bool = False,
+    metres: bool | None = None,
 ) -> Grid:
     """Reads a map_server YAML file, a polygon garden, a text grid or a Moving AI map.
 
@@ -156,6 +186,7 @@ def read_map(
 
     Args:
         path: The file.
+        params: A parameter file, for its dock and its garden's settings. The other keywords win.
         resolution: The side of a cell in metres. The default is 0.05.
         margin: Metres by which the lawns are grown. By default a body stays within their outlines.
         datum: The (latitude, longitude) at x 0, y 0. The default is the dock, or else the first corner.
@@ -166,7 +197,10 @@ def read_map(
         FileError: With the file, the line where there is one, and the cause.
     """
     grid = Grid.__new__(Grid)
-    grid._native, suspect, dock, grid.datum = _core.read_map(path, resolution, margin, datum, projection, metres)
+    given = {"resolution": resolution, "margin": margin, "datum": datum, "projection": projection, "metres": metres}
+    grid._native, suspect, dock, grid.datum, grid.projection = _core.read_map(path, params, given)
+    if params is None and grid._native.is_garden():
+        grid._unset = [name for name, value in given.items() if value is None]
     if dock:
         grid.dock, grid.station = dock[0], Dock(*dock)
     grid.warnings = [f"{path}: {warning}" for warning in suspect]

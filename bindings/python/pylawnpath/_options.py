@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
+from os import PathLike
 from typing import Literal, TypedDict
 
 import numpy as np
@@ -12,20 +13,22 @@ from . import _core
 Unset = Literal["auto"] | None
 
 
-class ObstacleOptions(TypedDict, total=False):
+class PlanOptions(TypedDict, total=False):
+    params: str | PathLike[str] | None
+    footprint: str | ArrayLike
+    robot_radius: float | Unset
+    tracking_error: float | Unset
+    dock_approach: float
     clearance: float | Unset
     blocked_threshold: int
     occupied_threshold: int | Unset
     allow_unknown: bool
 
 
-class Options(ObstacleOptions, total=False):
-    footprint: str | ArrayLike
-    robot_radius: float | Unset
+class Options(PlanOptions, total=False):
     turning_radius: float
     min_turning_radius: float
     allow_reverse: bool
-    tracking_error: float | Unset
     min_clearance: float
     cost_tolerance: int
     plan_kind: Literal["transit", "mowing"] | Unset
@@ -37,7 +40,6 @@ class Options(ObstacleOptions, total=False):
     keep_start_heading: bool | Unset
     keep_goal_heading: bool | Unset
     dock_at_goal: bool | Unset
-    dock_approach: float
     max_speed: float | Unset
     max_reverse_speed: float | Unset
     max_acceleration: float
@@ -48,14 +50,14 @@ class Options(ObstacleOptions, total=False):
     time_budget: float | Unset
 
 
-NAMES = [name for name, _, _ in _core.parameters()]
+NAMES = ["params", *(name for name, _, _ in _core.parameters())]
 
 
 def as_text(function: str, options: Mapping[str, object], known: Collection[str]) -> dict[str, str]:
-    """None stands for the default."""
+    """None stands for the parameter file's value, or else the default."""
     for name in options.keys() - known:
         raise TypeError(f"{function}() has no option {name!r}; its options are {', '.join(known)}")
-    return {name: _text(value) for name, value in options.items() if value is not None}
+    return {name: _text(value) for name, value in options.items() if value is not None and name != "params"}
 
 
 def _text(value: object) -> str:

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _options
+from ._errors import Refused
 from ._grid import Grid
-from ._request import native, request, rows
+from ._request import native, position, request
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -36,7 +37,7 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """What `thin` gives. The attributes are the keys of the command line's JSON.
+    """What `route` and `thin` give. The attributes are the keys of the command line's JSON, and `plan`.
 
     Attributes:
         status: "ok", or "timed_out" for a route that is valid but less finished.
@@ -47,6 +48,7 @@ class Route:
         columns: The names of the columns of those two: x and y, and yaw if it was asked for.
         kept: For each waypoint, the pose of the plan that it stands for.
         pieces: The route itself.
+        plan: The plan that it was made of, as rows of x, y.
         input_poses: How many poses the plan has.
         input_length: The length of the plan, in metres.
         length: The length of the route, in metres.
@@ -71,6 +73,7 @@ class Route:
     columns: list[str]
     kept: NDArray[np.intp]
     pieces: list[Piece] = field(repr=False)
+    plan: NDArray[np.float64] = field(repr=False)
     input_poses: int
     input_length: float
     length: float
@@ -110,9 +113,43 @@ def thin(
     Raises:
         Refused: With the status, the pose at fault and the place.
 
-    Options, with their defaults. None or "auto" leaves one unset:"""
-    cells, texts = native(grid), _options.as_text("thin", options, _options.NAMES)
-    return _route_of(_core.make_route(cells, request(grid, route, texts, via, blade, speeds)), grid, yaw)
+    `params` is a parameter file. The other options win over it, and "auto" leaves one unset. Their defaults are:"""
+    return _route_of(_core.make_route(native(grid), request("thin", grid, route, options, via, blade, speeds)), grid, yaw)
+
+
+def route(
+    grid: Grid,
+    start: str | ArrayLike,
+    goal: str | ArrayLike,
+    *,
+    mow: ArrayLike | None = None,
+    via: ArrayLike = (),
+    blade: ArrayLike = (),
+    speeds: ArrayLike = (),
+    yaw: bool = False,
+    **options: Unpack[_options.Options],
+) -> Route:
+    """Plans a way, or a whole mowing job, and makes its route. The planner's clearance is worked out from the body.
+
+    Args:
+        grid: The map.
+        start: An (x, y), or a name that `Grid.place` knows, such as "dock".
+        goal: The same.
+        mow: A plan to mow on the way, as rows of x, y or of x, y, yaw.
+        via: Rows of x, y to pass, in order, before the mowing.
+        blade: Whether the blade is on as each pose of `mow` is left.
+        speeds: The top speed as each pose of `mow` is left, in m/s, or NaN for none.
+        yaw: Whether `waypoints` and `dense` get a third column, the body's yaw.
+        **options: `params` and the options, as `thin` has them.
+
+    Raises:
+        Refused: With the status "unreachable", or as `thin` does.
+    """
+    cells, asked = native(grid), request("route", grid, () if mow is None else mow, options, via, blade, speeds)
+    if mow is not None and len(asked.plan) == 0:
+        raise Refused("the plan to mow is empty", "empty_plan")
+    ends = position(grid, asked, "start", start), position(grid, asked, "goal", goal)
+    return _route_of(_core.route(cells, *ends, asked), grid, yaw)
 
 
 def _route_of(fields: dict[str, Any], grid: Grid, yaw: bool) -> Route:
@@ -132,24 +169,24 @@ thin.__doc__ = (thin.__doc__ or "") + _options.described()
 
 def plan(
     grid: Grid,
-    start: ArrayLike,
-    goal: ArrayLike,
+    start: str | ArrayLike,
+    goal: str | ArrayLike,
     *,
     tight_ends: bool = False,
-    **options: Unpack[_options.ObstacleOptions],
+    **options: Unpack[_options.PlanOptions],
 ) -> NDArray[np.float64]:
-    """The shortest plan over the centres of cells, as rows of x, y.
+    """The shortest plan over the centres of cells, as rows of x, y. It leaves and enters a dock by the dock's own way.
 
     Args:
         grid: The map.
-        start: An (x, y).
-        goal: An (x, y).
+        start: An (x, y), or a name that `Grid.place` knows.
+        goal: The same.
         tight_ends: Whether those two may lie nearer to an edge than the clearance, as a dock does.
-        **options: `clearance`, `blocked_threshold`, `occupied_threshold` and `allow_unknown`, as `thin` has them.
+        **options: `params`, the body, `tracking_error`, `clearance`, the two thresholds, `allow_unknown` and
+            `dock_approach`, as `thin` has them.
 
     Raises:
         Refused: With the status "unreachable". If a passage is too narrow, that is the place.
     """
-    (x0, y0), (x1, y1) = (rows(name, [np.asarray(end)])[0, :2] for name, end in (("start", start), ("goal", goal)))
-    texts = _options.as_text("plan", options, _options.ObstacleOptions.__annotations__)
-    return _core.plan(native(grid), (x0, y0), (x1, y1), tight_ends, texts)
+    cells, asked = native(grid), request("plan", grid, (), options, known=_options.PlanOptions.__annotations__)
+    return _core.plan(cells, position(grid, asked, "start", start), position(grid, asked, "goal", goal), tight_ends, asked)

@@ -34,7 +34,7 @@ mod _core {
     #[pymodule_export]
     use super::command;
     #[pymodule_export]
-    use super::maps::{Grid, read_map};
+    use super::maps::{Grid, read_map, read_parameters, to_degrees};
     #[pymodule_export]
-    use super::routes::{check, make_route, parameters, plan};
+    use super::routes::{check, make_route, parameters, plan, route};
 }

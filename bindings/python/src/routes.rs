@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use lawnpath::{Connectivity, Options, Piece, PlanarPose, Planner, Request, Route, Search, TimedPose};
+use lawnpath::{Job, Options, Piece, PlanarPose, Request, Route, Search, TimedPose};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
@@ -61,16 +61,16 @@ impl Owned {
 /// A route, with what is measured before the interpreter is taken back.
 struct Made {
     route: Route,
-    input_poses: usize,
+    plan: Vec<Position>,
     seconds: f64,
     least_clearance: f64,
     dense: Vec<PlanarPose>,
 }
 
 impl Made {
-    fn new(grid: &lawnpath::Grid, route: Route, input_poses: usize, started: Instant) -> Self {
+    fn new(grid: &lawnpath::Grid, route: Route, plan: Vec<Position>, started: Instant) -> Self {
         let seconds = started.elapsed().as_secs_f64();
-        Self { input_poses, seconds, least_clearance: route.least_clearance(grid), dense: route.dense_poses(), route }
+        Self { plan, seconds, least_clearance: route.least_clearance(grid), dense: route.dense_poses(), route }
     }
 
     fn into_fields(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
@@ -85,7 +85,8 @@ impl Made {
         fields.set_item("status", name_of(route.status))?;
         fields.set_item("message", route.message())?;
         fields.set_item("warnings", Vec::from_iter(route.warnings.iter().map(ToString::to_string)))?;
-        fields.set_item("input_poses", self.input_poses)?;
+        fields.set_item("input_poses", self.plan.len())?;
+        fields.set_item("plan", pairs(self.plan).into_pyarray(py))?;
         fields.set_item("kept", &route.kept)?;
         fields.set_item("input_length", route.input_length)?;
         fields.set_item("length", route.length)?;
@@ -112,7 +113,24 @@ pub fn make_route<'py>(py: Python<'py>, grid: &Grid, asked: Asked) -> PyResult<B
     let (grid, asked, started) = (grid.0.clone(), Owned::new(asked)?, Instant::now());
     let made = interruptible(py, move |interrupted| {
         let route = lawnpath::make_route(&grid, &asked.request(interrupted)).map_err(refusal)?;
-        Ok(Made::new(&grid, route, asked.plan.len(), started))
+        Ok(Made::new(&grid, route, asked.plan, started))
+    });
+    made?.into_fields(py)
+}
+
+/// The request's plan is what to mow on the way.
+#[pyfunction]
+pub fn route<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    start: Position,
+    goal: Position,
+    asked: Asked,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (grid, asked, started) = (grid.0.clone(), Owned::new(asked)?, Instant::now());
+    let made = interruptible(py, move |interrupted| {
+        let (plan, route) = Job::new(start, &[goal]).route(&grid, &asked.request(interrupted)).map_err(refusal)?;
+        Ok(Made::new(&grid, route, plan.poses, started))
     });
     made?.into_fields(py)
 }
@@ -146,21 +164,19 @@ pub fn plan<'py>(
     start: Position,
     goal: Position,
     tight_ends: bool,
-    options: HashMap<String, String>,
+    asked: Asked,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let (grid, options) = (grid.0.clone(), options_from(&options)?);
-    let [start, goal] = [start, goal].map(|place| grid.cell_at(place).unwrap_or((usize::MAX, usize::MAX)));
-    let centres = interruptible(py, move |_| {
-        let planner = Planner::new(&grid, &options, Connectivity::Eight).map_err(refusal)?;
-        let planner = if tight_ends { planner.with_tight_ends() } else { planner };
-        let found = planner.route(start, &[goal], Search::AStar).map_err(|error| {
-            let Some(passage) = planner.narrowest_passage(start, &[goal]) else { return refusal(error) };
+    let (grid, asked, goals) = (grid.0.clone(), Owned::new(asked)?, [goal]);
+    let way = interruptible(py, move |interrupted| {
+        let planner =
+            Job::new(start, &goals).planner(&grid, &asked.request(interrupted), tight_ends).map_err(refusal)?;
+        planner.way(start, &goals, Search::AStar).map_err(|error| {
+            let Some(passage) = planner.passage_between(start, &goals) else { return refusal(error) };
             let message = format!("{error}. The narrowest passage is {:.2} m wide", passage.width);
             Refused::new_err((message, name_of(error.status()), error.index(), passage.place))
-        });
-        Ok(found?.cells.into_iter().map(|cell| grid.centre(cell).into()).collect::<Vec<[f64; 2]>>())
+        })
     });
-    Ok(Array2::from(centres?).into_pyarray(py))
+    Ok(pairs(way?.poses).into_pyarray(py))
 }
 
 /// The name, the default and the description of each option.
@@ -173,6 +189,10 @@ fn options_from(texts: &HashMap<String, String>) -> PyResult<Options> {
     let mut options = Options::default();
     texts.iter().try_for_each(|(name, text)| options.set(name, text)).map_err(refusal)?;
     Ok(options)
+}
+
+fn pairs(positions: Vec<Position>) -> Array2<f64> {
+    Array2::from(Vec::from_iter(positions.into_iter().map(<[f64; 2]>::from)))
 }
 
 fn positions(array: &PyReadonlyArray2<f64>) -> PyResult<Vec<Position>> {

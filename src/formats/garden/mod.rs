@@ -8,6 +8,7 @@ mod ground;
 mod layers;
 mod nesting;
 mod open_mower;
+mod places;
 mod point;
 mod raster;
 mod scan;
@@ -81,7 +82,6 @@ impl GardenOptions {
 pub(crate) struct Area {
     pub kind: AreaKind,
     /// It may be empty.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line takes places by name"))]
     pub name: String,
     /// Its outline, and then its holes.
     pub rings: Vec<Polygon>,

@@ -1,15 +1,20 @@
 //! An SVG picture of plans and routes on a map.
 
+mod ground;
+mod legend;
 mod shapes;
 mod view;
 
 use glam::DVec2;
 use svg::Document;
-use svg::node::element::{Group, Image, Rectangle};
+use svg::node::element::{Circle, Group, Rectangle, Text};
 
+use crate::geometry::PieceKind;
 use crate::map::Grid;
 use crate::request::Options;
 use crate::route::Drawing;
+pub use ground::Garden;
+use legend::Legend;
 use shapes::{Pen, circle, text};
 use view::View;
 
@@ -18,16 +23,19 @@ type Position = (f64, f64);
 const MARGIN: f64 = 24.0;
 const LINE_HEIGHT: f64 = 18.0;
 const NARROWEST: f64 = 720.0;
+/// The length of an arrowhead, and the least distance between two, in pixels.
+const ARROW: (f64, f64) = (7.0, 16.0);
 
 const BLUE: &str = "#1259b8";
 const RED: &str = "#e01020";
-const PLAN: Pen = Pen::new("plan", "#d9730d", 1.2);
-const LEGS: Pen = Pen::new("legs", BLUE, 2.5);
-const ARCS: Pen = Pen::new("arcs", "#00a5c8", 3.0);
-const TIGHT: Pen = Pen::new("tight", "#ffb300", 3.0);
-const BODY: Pen = Pen::new("body", "#202020", 1.5);
-const WITHDRAWN: Pen = Pen { dashes: "4 5", ..Pen::new("withdrawn", "#8a93a0", 1.5) };
-const TRACK: Pen = Pen { opacity: 0.55, ..Pen::new("track driven", "#58b368", 8.0) };
+const PLAN: Pen = Pen::new("plan", [0xb9, 0xa0, 0x7a], 1.0);
+const UNCUT: Pen = Pen::new("uncut grass", [0xf2, 0xd0, 0x2c], 3.0);
+const SKIPPED: Pen = Pen { dashes: "3 4", ..Pen::new("skipped", [0xe0, 0x10, 0x20], 2.0) };
+const TIGHT: Pen = Pen { opacity: 0.6, ..Pen::new("tight", [0xff, 0x9a, 0x80], 6.0) };
+const BACKWARDS: Pen = Pen { dashes: "2 4", ..Pen::new("backwards", [0xe0, 0x30, 0xd0], 2.5) };
+const BODY: Pen = Pen::new("body", [0x60, 0x60, 0x60], 1.5);
+const WITHDRAWN: Pen = Pen { dashes: "4 5", ..Pen::new("withdrawn", [0x8a, 0x93, 0xa0], 1.5) };
+const TRACK: Pen = Pen { opacity: 0.55, ..Pen::new("track driven", [0x58, 0xb3, 0x68], 8.0) };
 
 /// What to draw. Positions are in the map's frame.
 #[derive(Default)]
@@ -38,6 +46,7 @@ pub struct Picture {
     pub whole_map: bool,
     /// They say which cells are drawn as occupied.
     pub options: Options,
+    pub garden: Option<Garden>,
     pub plans: Vec<Vec<Position>>,
     pub routes: Vec<Drawing>,
     pub withdrawn: Vec<Vec<Position>>,
@@ -58,18 +67,16 @@ impl Picture {
         let caption: Vec<_> =
             self.caption.iter().flat_map(|line| textwrap::wrap(line, (width / 8.0) as usize)).collect();
         let top = MARGIN + LINE_HEIGHT * (caption.len() as f64 + 0.7);
-        let height = (top + map.y + 2.0 * MARGIN).ceil();
 
-        let backdrop = Image::new()
-            .set("width", map.x.round())
-            .set("height", map.y.round())
-            .set("preserveAspectRatio", "none")
-            .set("href", view.backdrop(self.options.thresholds(grid)));
-        let mut scene = Group::new().set("transform", format!("translate({MARGIN} {top})")).add(backdrop);
+        let mut legend = Legend::new(&view, width - 2.0 * MARGIN);
+        let ground = ground::draw(&view, self.options.thresholds(grid), self.garden.as_ref(), &mut legend);
+        let mut scene = Group::new().set("transform", format!("translate({MARGIN} {top})")).add(ground);
         for (pen, lines) in &strokes {
             scene = scene.add(pen.draw(lines.iter().map(|line| line.iter().filter_map(|&at| view.pixel(at)))));
+            legend.add_line(*pen);
         }
-        let scene = scene.add(self.marks(&view)).add(self.legend(&view, strokes.iter().map(|stroke| stroke.0)));
+        let scene = scene.add(self.arrows(&view)).add(self.marks(&view, &mut legend)).add(self.names(&view));
+        let height = (top + legend.bottom() + MARGIN).ceil();
 
         let page = Document::new()
             .set("width", width)
@@ -82,97 +89,115 @@ impl Picture {
             .add(Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "white"));
         let lines =
             (0..).zip(&caption).map(|(n, words)| text(DVec2::new(MARGIN, MARGIN + LINE_HEIGHT * f64::from(n)), words));
-        format!("{}\n", lines.fold(page, Document::add).add(scene))
+        format!("{}\n", lines.fold(page, Document::add).add(scene.add(legend.finish())))
     }
 
     fn each<'a, T: 'a>(&'a self, part: impl Fn(&'a Drawing) -> &'a Vec<T>) -> impl Iterator<Item = &'a T> {
         self.routes.iter().flat_map(part)
     }
 
+    fn has(&self, kind: PieceKind) -> bool {
+        self.routes.iter().any(|route| !route.lines(kind).is_empty())
+    }
+
+    /// A pen for each kind of piece. Stripes lie close, so a mowing route has thinner ones.
+    fn pens(&self) -> [(PieceKind, Pen); 5] {
+        let is_mowing = self.has(PieceKind::Stripe);
+        Drawing::KINDS.map(|(kind, name, colour)| {
+            let is_fine = is_mowing && matches!(kind, PieceKind::Stripe | PieceKind::Turn);
+            (kind, Pen::new(name, colour, if is_fine { 1.3 } else { 2.4 }))
+        })
+    }
+
     /// The lines that each pen draws, from the lowest layer up.
     fn strokes(&self) -> Vec<(Pen, Vec<Vec<Position>>)> {
-        let legs = |kind: fn(&Drawing) -> &Vec<[Position; 2]>| {
-            let mut lines: Vec<Vec<Position>> = Vec::new();
-            for &[start, end] in self.each(kind) {
-                match lines.last_mut().filter(|line| line.last() == Some(&start)) {
-                    Some(line) => line.push(end),
-                    None => lines.push(vec![start, end]),
-                }
-            }
-            lines
-        };
+        let legs = |part: fn(&Drawing) -> &Vec<[Position; 2]>| joined(self.each(part).copied());
         let outline = |route: &Drawing| route.body.iter().chain(route.body.first()).copied().collect();
-        let strokes = [
+        let below = [
+            (UNCUT, legs(|route| &route.uncut)),
+            (TIGHT, legs(|route| &route.tight_legs)),
             (TRACK, vec![self.track.clone()]),
             (WITHDRAWN, self.withdrawn.clone()),
             (PLAN, self.plans.clone()),
-            (LEGS, legs(|route| &route.lines)),
-            (ARCS, legs(|route| &route.arcs)),
-            (TIGHT, legs(|route| &route.tight_legs)),
-            (BODY, self.routes.iter().map(outline).collect()),
+            (SKIPPED, legs(|route| &route.skipped)),
         ];
-        strokes.into_iter().filter(|stroke| stroke.1.iter().any(|line| !line.is_empty())).collect()
+        let kinds =
+            self.pens().map(|(kind, pen)| (pen, joined(self.routes.iter().flat_map(|route| route.lines(kind)))));
+        let above = [(BACKWARDS, legs(|route| &route.backwards)), (BODY, self.routes.iter().map(outline).collect())];
+        let strokes = below.into_iter().chain(kinds).chain(above);
+        strokes.filter(|stroke| stroke.1.iter().any(|line| !line.is_empty())).collect()
     }
 
-    fn marks(&self, view: &View) -> Group {
-        let pixels = |positions: &mut dyn Iterator<Item = &Position>| {
-            let mut pixels: Vec<_> = positions.filter_map(|&at| view.pixel(at)).collect();
-            pixels.dedup_by(|a, b| a.distance(*b) < 2.0);
-            pixels.into_iter()
-        };
-        let is_rounded = self.each(|route| &route.arcs).next().is_some();
-        let dot = |at| circle(at, if is_rounded { 2.2 } else { 3.5 }, BLUE, "white", 0.8);
-        let marks = (pixels(&mut self.each(|route| &route.waypoints)).map(dot))
-            .chain(pixels(&mut self.each(|route| &route.via_points)).map(via_point))
-            .chain(pixels(&mut self.each(|route| &route.sharp_turns)).map(sharp_turn))
-            .chain(pixels(&mut self.faults.iter()).map(|at| circle(at, 13.0, "none", RED, 3.5)));
-        let mut group = marks.fold(Group::new(), Group::add);
-
-        // Numbers would hide the arcs, and are not those of the waypoints that split them.
-        let numbers = self.each(|route| &route.waypoints).filter(|_| self.labels.is_empty() && !is_rounded);
-        let numbers = numbers.enumerate().map(|(number, &at)| (at, number.to_string()));
-        let mut labelled: Vec<DVec2> = Vec::new();
-        for (position, label) in self.labels.iter().cloned().chain(numbers) {
-            // A label that would cover another is left out.
-            let is_clear = |at: &DVec2| labelled.iter().all(|other| other.distance(*at) > 20.0);
-            let Some(at) = view.pixel(position).filter(is_clear) else { continue };
-            labelled.push(at);
-            let label = text(at - DVec2::new(0.0, 10.0), &label).set("text-anchor", "middle");
-            let label = label.set("stroke", "white").set("stroke-width", 3).set("paint-order", "stroke");
-            group = group.add(circle(at, 5.0, "white", BLUE, 2.5)).add(label);
+    fn arrows(&self, view: &View) -> Group {
+        let (mut group, mut taken) = (Group::new(), std::collections::HashSet::new());
+        for (kind, pen) in self.pens().into_iter().rev() {
+            let arrows = self.routes.iter().flat_map(|route| route.arrows(kind, ARROW.0 / view.pixels_a_metre()));
+            let mut has_room = |tip: DVec2| taken.insert((tip / ARROW.1).as_ivec2());
+            let arrows: Vec<_> = arrows.filter(|arrow| view.pixel(arrow[1]).is_some_and(&mut has_room)).collect();
+            group = group.add(pen.draw(arrows.iter().map(|arrow| arrow.iter().filter_map(|&at| view.pixel(at)))));
         }
         group
     }
 
-    fn legend(&self, view: &View, pens: impl Iterator<Item = Pen>) -> Group {
-        let magnitude = 10_f64.powf((100.0 / view.pixels_a_metre()).log10().floor());
-        let fits = |metres: &f64| metres * view.pixels_a_metre() <= 100.0;
-        let metres = [5.0, 2.0].map(|digit| digit * magnitude).into_iter().find(fits).unwrap_or(magnitude);
+    fn marks(&self, view: &View, legend: &mut Legend) -> Group {
+        let dot: fn(DVec2) -> Circle = |at| circle(at, 2.5, BLUE, "white", 0.8);
+        let kinds = [
+            ("waypoint", self.each(|route| &route.waypoints).collect::<Vec<_>>(), dot),
+            ("via point", self.each(|route| &route.via_points).collect(), |at| {
+                circle(at, 5.5, "#8c33bf", "white", 1.5)
+            }),
+            ("sharp turn", self.each(|route| &route.sharp_turns).collect(), |at| circle(at, 5.0, "none", RED, 1.6)),
+            ("fault", self.faults.iter().collect(), |at| circle(at, 11.0, "none", RED, 3.5)),
+        ];
+        let mut group = Group::new();
+        for (name, places, mark) in kinds.into_iter().filter(|kind| !kind.1.is_empty()) {
+            let mut pixels: Vec<_> = places.into_iter().filter_map(|&at| view.pixel(at)).collect();
+            pixels.dedup_by(|a, b| a.distance(*b) < 2.0);
+            group = pixels.into_iter().map(mark).fold(group, Group::add);
+            legend.add(name, 18.0, |at| mark(at + DVec2::X * 9.0));
+        }
+        group
+    }
 
-        let (mut legend, mut at) = (Group::new(), DVec2::new(0.0, view.size().y + MARGIN));
-        let mut key = |name: &str, length: f64, sample: &dyn Fn(DVec2) -> Box<dyn svg::Node>| {
-            legend = std::mem::take(&mut legend).add(sample(at)).add(text(at + DVec2::new(length + 6.0, 4.0), name));
-            at.x += length + 7.0 * name.len() as f64 + 22.0;
-        };
-        let mut line_key = |name: &str, pen: Pen, length: f64| {
-            key(name, length, &|at| pen.draw([[at, at + DVec2::X * length].into_iter()].into_iter()).into());
-        };
-        line_key(&format!("{} m", metres as f32), Pen::new("", "black", 3.0), metres * view.pixels_a_metre());
-        pens.for_each(|pen| line_key(pen.name, pen, 18.0));
-        if self.each(|route| &route.sharp_turns).next().is_some() {
-            key("sharp turn", 8.0, &|at| sharp_turn(at).into());
+    /// The labels or the waypoints' numbers, and then the garden's names. One that would cover another is left out.
+    fn names(&self, view: &View) -> Group {
+        // Numbers would hide the arcs, and are not those of the waypoints that split them.
+        let are_numbered = self.labels.is_empty() && !self.has(PieceKind::Turn);
+        let numbers = self.each(|route| &route.waypoints).filter(|_| are_numbered).enumerate();
+        let ringed = self.labels.iter().cloned().chain(numbers.map(|(number, &at)| (at, number.to_string())));
+        let areas = self.garden.iter().flat_map(|garden| &garden.names).filter(|name| view.shows(name.0)).cloned();
+        let (mut group, mut taken) = (Group::new(), Vec::<(DVec2, f64)>::new());
+        for (is_ringed, (position, words)) in ringed.map(|one| (true, one)).chain(areas.map(|one| (false, one))) {
+            let (Some(at), half) = (view.pixel(position), shapes::width_of(&words) / 2.0) else { continue };
+            let middle = at.with_x(at.x.min(view.size().x - half).max(half));
+            let middle = middle + DVec2::Y * if is_ringed { -10.0 } else { 18.0 };
+            let is_apart = |&(other, reach): &(DVec2, f64)| {
+                (other.x - middle.x).abs() > reach + half + 8.0 || (other.y - middle.y).abs() > 16.0
+            };
+            if taken.iter().all(is_apart) {
+                taken.push((middle, half));
+                group = is_ringed.then(|| circle(at, 5.0, "white", BLUE, 2.5)).into_iter().fold(group, Group::add);
+                group = group.add(label(middle, &words));
+            }
         }
-        if self.each(|route| &route.via_points).next().is_some() {
-            key("via point", 8.0, &|at| via_point(at).into());
-        }
-        legend
+        group
     }
 }
 
-fn sharp_turn(at: DVec2) -> svg::node::element::Circle {
-    circle(at, 6.0, "none", RED, 2.0)
+fn label(middle: DVec2, words: &str) -> Text {
+    let label = text(middle, words).set("text-anchor", "middle");
+    label.set("stroke", "white").set("stroke-width", 3).set("paint-order", "stroke")
 }
 
-fn via_point(at: DVec2) -> svg::node::element::Circle {
-    circle(at, 5.5, "#8c33bf", "white", 1.5)
+/// Makes one line of those that follow on from each other.
+fn joined(legs: impl Iterator<Item = [Position; 2]>) -> Vec<Vec<Position>> {
+    let mut lines: Vec<Vec<Position>> = Vec::new();
+    for [start, end] in legs {
+        let meets = |&last: &Position| DVec2::from(last).abs_diff_eq(start.into(), 1e-6);
+        match lines.last_mut().filter(|line| line.last().is_some_and(meets)) {
+            Some(line) => line.push(end),
+            None => lines.push(vec![start, end]),
+        }
+    }
+    lines
 }

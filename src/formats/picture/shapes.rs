@@ -8,14 +8,14 @@ use svg::node::element::{Circle, Path, Text};
 pub struct Pen {
     /// For the legend.
     pub name: &'static str,
-    pub colour: &'static str,
+    pub colour: [u8; 3],
     pub width: f64,
     pub opacity: f64,
     pub dashes: &'static str,
 }
 
 impl Pen {
-    pub const fn new(name: &'static str, colour: &'static str, width: f64) -> Self {
+    pub const fn new(name: &'static str, colour: [u8; 3], width: f64) -> Self {
         Self { name, colour, width, opacity: 1.0, dashes: "none" }
     }
 
@@ -27,9 +27,18 @@ impl Pen {
             let Some((&first, rest)) = pixels.split_first() else { continue };
             data = rest.iter().fold(data.move_to(tenths(first)), |data, &at| data.line_to(tenths(at)));
         }
-        let path = Path::new().set("d", data).set("fill", "none").set("stroke", self.colour);
+        let path = Path::new().set("d", data).set("fill", "none").set("stroke", hex(self.colour));
         path.set("stroke-width", self.width).set("stroke-opacity", self.opacity).set("stroke-dasharray", self.dashes)
     }
+}
+
+pub fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// About how wide some words are.
+pub fn width_of(words: &str) -> f64 {
+    7.2 * words.chars().count() as f64
 }
 
 pub fn circle(at: DVec2, radius: f64, fill: &str, stroke: &str, width: f64) -> Circle {

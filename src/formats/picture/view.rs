@@ -2,11 +2,11 @@
 
 use base64::Engine;
 use glam::{DVec2, IVec2};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{ImageFormat, Rgba, RgbaImage};
 
 use crate::map::{Grid, OCCUPIED, Thresholds};
 
-const LARGEST: DVec2 = DVec2::new(960.0, 720.0);
+const LARGEST: DVec2 = DVec2::new(1200.0, 900.0);
 
 pub struct View<'a> {
     grid: &'a Grid,
@@ -38,11 +38,24 @@ impl<'a> View<'a> {
         self.pixels_a_cell / self.grid.resolution()
     }
 
-    /// A position outside the view is drawn just past its edge.
-    pub fn pixel(&self, position: (f64, f64)) -> Option<DVec2> {
+    pub fn pixels_a_cell(&self) -> f64 {
+        self.pixels_a_cell
+    }
+
+    /// The pixel of a position, which may be far outside the view.
+    pub fn place(&self, position: (f64, f64)) -> DVec2 {
         let point = self.grid.placement().to_cells(position);
         let pixel = (point - self.low.as_dvec2()) * self.pixels_a_cell;
-        let pixel = if self.y_up { pixel.with_y(self.size().y - pixel.y) } else { pixel };
+        if self.y_up { pixel.with_y(self.size().y - pixel.y) } else { pixel }
+    }
+
+    pub fn shows(&self, position: (f64, f64)) -> bool {
+        (self.place(position).cmpge(DVec2::ZERO) & self.place(position).cmple(self.size())).all()
+    }
+
+    /// A position outside the view is drawn just past its edge.
+    pub fn pixel(&self, position: (f64, f64)) -> Option<DVec2> {
+        let pixel = self.place(position);
         (!pixel.is_nan()).then(|| pixel.clamp(DVec2::splat(-8.0), self.size() + 8.0))
     }
 
@@ -54,7 +67,7 @@ impl<'a> View<'a> {
             let first = edge(pixel.into());
             first..edge(i64::from(pixel) + 1).max(first + 1)
         };
-        let image = RgbImage::from_fn(pixels.x as u32, pixels.y as u32, |x, y| {
+        let image = RgbaImage::from_fn(pixels.x as u32, pixels.y as u32, |x, y| {
             let rows = span(if self.y_up { pixels.y as u32 - 1 - y } else { y }, 1);
             let values = rows.flat_map(|row| span(x, 0).map(move |col| self.grid.at(IVec2::new(col, row))));
             let values = values.map(|value| if thresholds.is_occupied(value) { OCCUPIED } else { value });
@@ -66,10 +79,10 @@ impl<'a> View<'a> {
     }
 }
 
-fn colour(value: i8) -> Rgb<u8> {
+fn colour(value: i8) -> Rgba<u8> {
     match value {
-        ..0 => Rgb([190, 194, 198]),
-        OCCUPIED.. => Rgb([92, 70, 52]),
-        cost => Rgb([226, 242 - cost as u8 / 3, 217 - cost as u8 / 4 * 3]),
+        ..0 => Rgba([190, 194, 198, 255]),
+        OCCUPIED.. => Rgba([0; 4]),
+        cost => Rgba([236, 246 - cost as u8 / 3, 228 - cost as u8 / 4 * 3, 255]),
     }
 }

@@ -21,6 +21,8 @@ pub struct Layout {
     pub heading: Heading,
     pub blade: Option<usize>,
     pub speed: Option<usize>,
+    /// Whether the poses have times, so that a speed is the robot's as it passes, and not a limit.
+    pub is_timed: bool,
     /// How many fields a row may have.
     pub width: usize,
 }
@@ -46,7 +48,7 @@ impl Axes {
 
 impl Layout {
     pub fn unnamed(axes: Axes) -> Self {
-        Self { axes, pair: [0, 1], heading: Heading::Absent, blade: None, speed: None, width: 2 }
+        Self { axes, pair: [0, 1], heading: Heading::Absent, blade: None, speed: None, is_timed: false, width: 2 }
     }
 
     /// `None` if the names hold no pair. If they hold both kinds, `usual` is preferred.
@@ -67,7 +69,16 @@ impl Layout {
                 [&[first], &[second]] => {
                     let column = |wanted: &str| names.iter().position(|name| name == wanted);
                     let (heading, blade, speed) = (Heading::find(&names, axes), column("blade"), speed_column(&names)?);
-                    return Ok(Some(Self { axes, pair: [first, second], heading, blade, speed, width: names.len() }));
+                    let is_timed = ["t", "time"].into_iter().any(|name| column(name).is_some());
+                    return Ok(Some(Self {
+                        axes,
+                        pair: [first, second],
+                        heading,
+                        blade,
+                        speed,
+                        is_timed,
+                        width: names.len(),
+                    }));
                 }
                 [[], _] | [_, []] => {}
                 _ => return Err(format!("{} is named more than once", axes.names().join(" or "))),

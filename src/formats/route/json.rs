@@ -10,6 +10,7 @@ use super::columns::Heading;
 use super::{Hints, Layout, MOST_POSES, RouteFile, SEVERAL_ROBOTS, geo_json};
 use crate::formats::features::is_geojson;
 use crate::formats::text::{json_fault, quoted};
+use crate::route::{Piece, PlanarPose};
 
 pub const SHAPE: &str = "a list of pairs, or an object with one as \"route\", \"waypoints\" or \"poses\"";
 /// The keys that may hold the list. The first that does wins. Under any other key, it must be the only list.
@@ -43,9 +44,28 @@ pub fn parse(text: &str, hints: Hints) -> Result<RouteFile, String> {
     let is_pose = count > 1 && poses(values(first), &Members::new(), hints).is_ok();
     match if is_pose { None } else { find_list(first, DEEPEST)? } {
         Some(_) if count > 1 => Err("this holds several plans; keep one".to_owned()),
-        Some((list, round)) => poses(values(&list[1..]), &round, hints),
+        Some((list, round)) => Ok(RouteFile { pieces: pieces(&round)?, ..poses(values(&list[1..]), &round, hints)? }),
         None => poses(values(text), &Members::new(), hints).map_err(|fault| format!("expected {SHAPE}; {fault}")),
     }
+}
+
+/// Those of our own output, which is known by its `kept`.
+fn pieces(round: &Members) -> Result<Vec<Piece>, String> {
+    #[derive(serde::Deserialize)]
+    struct Written {
+        start: [f64; 3],
+        length: f64,
+        turn: f64,
+    }
+
+    let Some(list) = round.get("pieces").filter(|_| round.contains_key("kept")) else { return Ok(Vec::new()) };
+    let piece = |(number, item)| match serde_json::from_str(item) {
+        Ok(Written { start: [x, y, yaw], length, turn }) => {
+            Ok(Piece::new(PlanarPose { x, y, yaw }, length, turn, number))
+        }
+        Err(_) => Err(format!("piece {number}: expected a start of x, y and yaw, a length and a turn")),
+    };
+    values(list.strip_prefix('[').unwrap_or(list)).take(MOST_POSES).enumerate().map(piece).collect()
 }
 
 /// The values in JSON that is known to be valid, up to its end or the end of their list.

@@ -12,6 +12,7 @@ pub use columns::{Axes, Layout};
 use super::table::is_bracketed_number;
 use super::text::{number, quoted, switch};
 use crate::limits;
+use crate::route::Piece;
 
 const SEVERAL_ROBOTS: &str = "this holds the routes of several robots; give one of them";
 
@@ -27,6 +28,8 @@ pub struct RouteFile {
     pub speeds: Vec<f64>,
     /// Whether each pose is left backwards, if the file says that in place of headings.
     pub backwards: Vec<bool>,
+    /// The route itself, in metres, if the file is our own JSON.
+    pub pieces: Vec<Piece>,
     /// What was suspect in the file, for its user.
     pub warnings: Vec<String>,
     /// The frame that the file names, or nothing.
@@ -91,7 +94,12 @@ impl RouteFile {
             ));
         }
         let speed = layout.speed.map(field).filter(|field| !field.is_empty()).map(|field| value("speed", field));
-        add_sparse(&mut self.speeds, self.pairs.len(), speed.transpose()?.unwrap_or(f64::NAN));
+        let speed = speed.transpose()?.unwrap_or(f64::NAN);
+        // Between two timed poses, the robot is as fast as at the faster of them.
+        if let Some(before) = self.speeds.last_mut().filter(|_| layout.is_timed) {
+            *before = before.abs().max(speed.abs());
+        }
+        add_sparse(&mut self.speeds, self.pairs.len(), speed);
         add_sparse(&mut self.headings, self.pairs.len(), layout.heading.yaw(|column| number(field(column))));
         self.blade.extend(layout.blade.map(field).map(is_blade_on).transpose()?);
         if !self.blade.is_empty() && self.blade.len() != self.pairs.len() + 1 {

@@ -1,0 +1,114 @@
+//! On the recorded gardens of `LAWNPATH_DATA`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::DVec2;
+use lawnpath::{GardenOptions, Grid, MapFile, PlanKind};
+
+use crate::mown::{Cut, in_order, linked, small_mower, stripes};
+use crate::{gear, timed};
+
+fn file(name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("LAWNPATH_DATA").or_else(|| {
+        println!("LAWNPATH_DATA is not set");
+        None
+    });
+    Some(PathBuf::from(folder?).join("gardens").join(name))
+}
+
+fn garden(name: &str, margin: Option<f64>) -> Option<MapFile> {
+    let mut options = GardenOptions::default();
+    options.margin = margin;
+    Some(lawnpath::read_map_with(file(name)?, &options).expect("the garden can be read"))
+}
+
+fn rows(name: &str) -> Option<Vec<Vec<f64>>> {
+    let text = std::fs::read_to_string(file(name)?).expect("the file can be read");
+    Some(text.lines().skip(1).map(|line| line.split(',').map(|number| number.parse().expect("a number")).collect()).collect())
+}
+
+/// Whether no solid cell is within some metres of a place.
+fn has_room(grid: &Grid, (x, y): (f64, f64), room: f64) -> bool {
+    let reach = (room / grid.resolution()) as isize + 1;
+    let is_near = |cell: (usize, usize)| {
+        let gap = (DVec2::from(grid.centre(cell)) - DVec2::new(x, y)).abs() - grid.resolution() / 2.0;
+        grid.value(cell) != Some(0) && gap.max(DVec2::ZERO).length() < room
+    };
+    grid.cell_at((x, y)).is_some_and(|(row, col)| {
+        let around = (-reach..=reach).flat_map(|rows| (-reach..=reach).map(move |cols| (rows, cols)));
+        !around.into_iter().any(|(rows, cols)| is_near((row.wrapping_add_signed(rows), col.wrapping_add_signed(cols))))
+    })
+}
+
+pub fn coverage() {
+    const SWATH: f64 = 0.16;
+
+    let Some((map, rows)) = garden("openmower_map.json", Some(0.25)).zip(rows("coverage.csv")) else { return };
+    let plan: Vec<_> = rows.iter().map(|row| (row[0], row[1])).collect();
+    let planned = Cut::along(&plan, SWATH, 0.01);
+    println!("| coverage.csv | sharp turns | uncut, of what the body can reach | length over the plan's | uncut_area, and as measured | time |");
+    for allow_reverse in [false, true] {
+        let (route, took) = timed(&map.grid, &plan, &small_mower(allow_reverse), 3);
+        let route = route.expect("it is accepted");
+        // The blade reaches a place if the body's side fits beside it.
+        let is_in_reach = |at| has_room(map.grid.under_body(), at, 0.2 - SWATH / 2.0);
+        let (missed, all) = planned.missed_by(&Cut::by(&route.pieces, SWATH + 0.02, 0.01), is_in_reach);
+        println!(
+            "| {} | {} | {:.2}% | {:.3} | {:.2} m², {:.2} m² | {took:.0?} |",
+            gear(allow_reverse),
+            route.sharp_turns,
+            100.0 * missed / all,
+            route.length / route.input_length,
+            route.uncut_area,
+            planned.missed_by(&Cut::by(&route.pieces, SWATH, 0.01), |_| true).0
+        );
+    }
+}
+
+/// Each pair of stripes is a plan of its own.
+pub fn stripe_ends() {
+    let maps = ["openmower_map.json", "mowgli_isabey.json", "mowgli_area1.json"].map(|name| garden(name, None));
+    let (Some(rows), [Some(first), Some(isabey), Some(area1)]) = (rows("stripe_ends.csv"), maps) else { return };
+    println!("| {} stripe ends | turns with no sharp piece | refused | time a plan |", rows.len());
+    for allow_reverse in [false, true] {
+        let mut options = small_mower(allow_reverse);
+        options.footprint = "[[0.55, 0.21], [0.55, -0.21], [-0.12, -0.21], [-0.12, 0.21]]".into();
+        options.plan_kind = Some(PlanKind::Mowing);
+        let (mut smooth, mut refused, mut time) = (0, 0, Duration::ZERO);
+        for row in &rows {
+            let [lawn, x0, y0, yaw0, x1, y1, yaw1, length0, length1] = row[..] else { panic!("{row:?} is not a stripe end") };
+            let (end, start) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
+            let plan = [end - DVec2::from_angle(yaw0) * length0, end, start, start + DVec2::from_angle(yaw1) * length1];
+            let map = [&first, &first, &first, &isabey, &area1][lawn as usize];
+            let (route, took) = timed(&map.grid, &plan.map(Into::into), &options, 1);
+            // A route that leaves one of the two stripes out has not made the turn.
+            let turns = |route: &lawnpath::Route| route.turning > 3.0 && route.sharp_turns == 0;
+            /*DUMP*/if !route.as_ref().is_ok_and(turns) && std::env::var("V").is_ok() { eprintln!("{} {row:?} {:?}", rows.iter().position(|r| r == row).unwrap(), route.as_ref().map(|r| (r.sharp_turns, r.turning)).map_err(|e| e.to_string())); }
+            (smooth, refused, time) = (smooth + u32::from(route.as_ref().is_ok_and(turns)), refused + u32::from(route.is_err()), time + took);
+        }
+        let share = 100.0 * f64::from(smooth) / rows.len() as f64;
+        println!("| {} | {share:.1}% | {refused} | {:.2?} |", gear(allow_reverse), time / rows.len() as u32);
+    }
+}
+
+/// Stripes 0.8 m apart, which end where a car-like machine is 0.7 m from an edge.
+pub fn field() {
+    const SWATH: f64 = 0.8;
+
+    let Some(MapFile { grid, .. }) = garden("f2c_ee_field_130.geojson", None) else { return };
+    let (corner, size) = (DVec2::from(grid.centre((0, 0))), DVec2::new(grid.cols() as f64, grid.rows() as f64) * grid.resolution());
+    let bounds = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| corner + at * size);
+    let on_the_field = |row: Vec<[DVec2; 2]>| {
+        let places = row.iter().flat_map(|&[start, end]| (0..(start.distance(end) * 4.0) as u32).map(move |part| start.move_towards(end, f64::from(part) / 4.0)));
+        let places: Vec<_> = places.filter(|&at| has_room(&grid, at.into(), 0.7)).collect();
+        places.chunk_by(|a, b| a.distance(*b) < 0.3).filter(|run| run.len() > 1).map(|run| [run[0], run[run.len() - 1]]).collect()
+    };
+    let rows = stripes(&[bounds.to_vec()], DVec2::from_angle(0.3), SWATH).into_iter().map(on_the_field).collect();
+    let plan: Vec<_> = linked(&grid, in_order(rows, corner).into_iter().map(Vec::from), 0.7).into_iter().map(Into::into).collect();
+    let (route, took) = timed(&grid, &plan, &crate::seeded::car_like(), 1);
+    let route = route.expect("it is accepted");
+    println!("| plan | uncut_area | skipped | length over the plan's | time |");
+    let (metres, ratio) = (route.input_length, route.length / route.input_length);
+    println!("| {metres:.0} m | {:.0} m² | {} | {ratio:.3} | {took:.1?} |", route.uncut_area, route.skipped.len());
+}

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::geometry::{Curve, PieceKind, Pose, Stroke, sign, turn_between};
+use crate::geometry::{Curve, NO_TURN, PieceKind, Pose, Stroke, sign, turn_between};
 use crate::map::Grid;
 use crate::request::{Clearance, Options, Plan, PlanKind, Request};
 use crate::route::{Piece, PlanarPose};
@@ -13,6 +13,8 @@ use crate::turns::with_turns_on_the_spot;
 
 /// Radians within which the headings at the two ends of a step are those of an arc.
 const ON_AN_ARC: f64 = 1e-3;
+/// Metres and radians within which a piece starts where the last one ended. A file may have rounded both.
+const JOINED: f64 = 2e-3;
 
 /// One place at which a route breaks a rule.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,10 +60,11 @@ pub fn check(grid: &Grid, request: &Request) -> Result<Vec<Finding>, Error> {
 pub fn check_pieces(grid: &Grid, pieces: &[Piece], request: &Request) -> Result<Vec<Finding>, Error> {
     let poses = pieces.iter().map(|piece| piece.start).chain(pieces.last().map(|last| last.at(1.0)));
     let positions: Vec<_> = poses.map(PlanarPose::position).collect();
-    if let Some(number) =
-        pieces.iter().position(|piece| !(piece.turn.abs() <= std::f64::consts::TAU && piece.start.yaw.is_finite()))
+    if let Some(number) = pieces
+        .iter()
+        .position(|piece| !(piece.turn.abs() <= std::f64::consts::TAU && (piece.start.yaw + piece.length).is_finite()))
     {
-        let message = format!("piece {number} has no finite yaw, or turns more than once round");
+        let message = format!("piece {number} is not finite, or turns more than once round");
         return Err(Error::new(crate::Status::InvalidPlan, message).at_index(number));
     }
     let request = Request { dock: request.dock, ..Request::new(&positions, request.options) };
@@ -89,10 +92,18 @@ fn findings(grid: &Grid, request: &Request, strokes: impl FnOnce(&Plan) -> Vec<S
     let request = Request { options: &options, via_points: &[], is_trusted: false, ..*request };
     let plan = Plan::new(grid, &request)?;
     let (checker, mut strokes) = (Checker::new(&plan), strokes(&plan));
-    if strokes.iter().all(|stroke| stroke.curve.length == 0.0 && stroke.curve.turn == 0.0) {
-        return Ok(Vec::new());
-    }
     strokes.retain(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0);
+    let (goal, facing) = (plan.goal(), strokes.last().map(|last| last.body_at(1.0).heading));
+    let last_heading = plan.heading(goal).filter(|_| !plan.is_blank(goal) || facing.is_none());
+    let turn = facing.zip(last_heading).filter(|_| plan.robot.body.is_some());
+    strokes.extend(
+        turn.and_then(|turn| Stroke::on_the_spot(plan.points[goal], turn.into(), PieceKind::Turn, goal as f64)),
+    );
+    if strokes.is_empty() {
+        // The robot only stands there. Too short a line to matter makes each rule look at the place.
+        let pose = Pose { point: plan.points[0], heading: last_heading.unwrap_or(glam::DVec2::X) };
+        strokes.push(Stroke::new(Curve::new(pose, 1e-9, 0.0), PieceKind::Turn, [0.0; 2]));
+    }
     let (mut found, mut last) = (Vec::new(), None);
     for number in 0..strokes.len() {
         let fault = judge(&checker, &strokes, number).err();
@@ -109,14 +120,17 @@ fn findings(grid: &Grid, request: &Request, strokes: impl FnOnce(&Plan) -> Vec<S
 
 fn judge(checker: &Checker, strokes: &[Stroke], number: usize) -> Result<(), Fault> {
     let (plan, stroke) = (checker.plan, Stroke { kind: PieceKind::Turn, ..strokes[number] });
-    let is_joined = |before: &Stroke| before.curve.end.point.distance(stroke.curve.start.point) < plan.in_cells(1e-3);
+    let is_joined = |before: &Stroke| {
+        let (end, start) = (before.body_at(1.0), stroke.body_at(0.0));
+        end.point.distance(start.point) < plan.in_cells(JOINED) && end.heading.distance(start.heading) < JOINED
+    };
     if !strokes[..number].last().is_none_or(is_joined) {
         return Err(Violation::Gap.at(stroke.curve.start.point));
     }
     let is_bare =
         plan.rules.clearance == Clearance::CellLine && plan.robot.body.is_none() && plan.robot.turns_on_the_spot();
     if is_bare && stroke.curve.turn == 0.0 {
-        return checker.shortcut(&Shortcut::new(plan, stroke.plan_index, stroke.plan_index + 1));
+        return checker.shortcut(&Shortcut::new(plan, stroke.plan_index, plan.goal().min(stroke.plan_index + 1)));
     }
     match checker.moved(&Run::of(&[stroke], true)) {
         Err(fault) if fault.violation == Violation::TooSharp && is_corner_of_arc(plan, strokes, number) => Ok(()),
@@ -130,7 +144,7 @@ fn as_arc(plan: &Plan, line: Stroke) -> Option<Stroke> {
         [0, 1].map(|end| plan.heading(line.plan_index + end).map(|heading| heading * sign(line.is_backwards)));
     let (chord, from, to) = (line.curve, from?, to?);
     let [before, after] = [turn_between(from, chord.start.heading), turn_between(chord.start.heading, to)];
-    let is_arc = chord.length > 0.0 && (ON_AN_ARC..1.0).contains(&before.abs()) && (before - after).abs() < ON_AN_ARC;
+    let is_arc = chord.length > 0.0 && (NO_TURN..1.0).contains(&before.abs()) && (before - after).abs() < ON_AN_ARC;
     let length = chord.length * before / libm::sin(before);
     is_arc.then(|| Stroke { curve: Curve::new(Pose { heading: from, ..chord.start }, length, 2.0 * before), ..line })
 }

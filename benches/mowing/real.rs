@@ -1,5 +1,7 @@
 //! On the recorded gardens of `LAWNPATH_DATA`.
 
+use std::collections::HashSet;
+use std::f64::consts::TAU;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -25,7 +27,12 @@ fn garden(name: &str, margin: Option<f64>) -> Option<MapFile> {
 
 fn rows(name: &str) -> Option<Vec<Vec<f64>>> {
     let text = std::fs::read_to_string(file(name)?).expect("the file can be read");
-    Some(text.lines().skip(1).map(|line| line.split(',').map(|number| number.parse().expect("a number")).collect()).collect())
+    Some(
+        text.lines()
+            .skip(1)
+            .map(|line| line.split(',').map(|number| number.parse().expect("a number")).collect())
+            .collect(),
+    )
 }
 
 /// Whether no solid cell is within some metres of a place.
@@ -46,14 +53,21 @@ pub fn coverage() {
 
     let Some((map, rows)) = garden("openmower_map.json", Some(0.25)).zip(rows("coverage.csv")) else { return };
     let plan: Vec<_> = rows.iter().map(|row| (row[0], row[1])).collect();
-    let planned = Cut::along(&plan, SWATH, 0.01);
-    println!("| coverage.csv | sharp turns | uncut, of what the body can reach | length over the plan's | uncut_area, and as measured | time |");
+    let planned = Cut::along(&plan, SWATH, 0.02);
+    // The blade reaches a place if it can pass over it with room for the body's width.
+    let key = |(x, y): (f64, f64)| (x.to_bits(), y.to_bits());
+    let rim = (0..12).map(|part| DVec2::from_angle(f64::from(part) * TAU / 12.0) * SWATH / 2.0);
+    let is_in_reach =
+        |&at: &(f64, f64)| rim.clone().any(|by| has_room(map.grid.under_body(), (DVec2::from(at) + by).into(), 0.2));
+    let in_reach: HashSet<_> = planned.positions().filter(is_in_reach).map(key).collect();
+    println!(
+        "| coverage.csv | sharp turns | uncut, of what the body can reach | length over the plan's | uncut_area, and as measured | time |"
+    );
     for allow_reverse in [false, true] {
         let (route, took) = timed(&map.grid, &plan, &small_mower(allow_reverse), 3);
         let route = route.expect("it is accepted");
-        // The blade reaches a place if the body's side fits beside it.
-        let is_in_reach = |at| has_room(map.grid.under_body(), at, 0.2 - SWATH / 2.0);
-        let (missed, all) = planned.missed_by(&Cut::by(&route.pieces, SWATH + 0.02, 0.01), is_in_reach);
+        let (missed, all) =
+            planned.missed_by(&Cut::by(&route.pieces, SWATH + 0.02, 0.02), |at| in_reach.contains(&key(at)));
         println!(
             "| {} | {} | {:.2}% | {:.3} | {:.2} m², {:.2} m² | {took:.0?} |",
             gear(allow_reverse),
@@ -61,7 +75,7 @@ pub fn coverage() {
             100.0 * missed / all,
             route.length / route.input_length,
             route.uncut_area,
-            planned.missed_by(&Cut::by(&route.pieces, SWATH, 0.01), |_| true).0
+            planned.missed_by(&Cut::by(&route.pieces, SWATH, 0.02), |_| true).0
         );
     }
 }
@@ -77,15 +91,17 @@ pub fn stripe_ends() {
         options.plan_kind = Some(PlanKind::Mowing);
         let (mut smooth, mut refused, mut time) = (0, 0, Duration::ZERO);
         for row in &rows {
-            let [lawn, x0, y0, yaw0, x1, y1, yaw1, length0, length1] = row[..] else { panic!("{row:?} is not a stripe end") };
+            let [lawn, x0, y0, yaw0, x1, y1, yaw1, length0, length1] = row[..] else {
+                panic!("{row:?} is not a stripe end")
+            };
             let (end, start) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
             let plan = [end - DVec2::from_angle(yaw0) * length0, end, start, start + DVec2::from_angle(yaw1) * length1];
             let map = [&first, &first, &first, &isabey, &area1][lawn as usize];
             let (route, took) = timed(&map.grid, &plan.map(Into::into), &options, 1);
             // A route that leaves one of the two stripes out has not made the turn.
             let turns = |route: &lawnpath::Route| route.turning > 3.0 && route.sharp_turns == 0;
-            /*DUMP*/if !route.as_ref().is_ok_and(turns) && std::env::var("V").is_ok() { eprintln!("{} {row:?} {:?}", rows.iter().position(|r| r == row).unwrap(), route.as_ref().map(|r| (r.sharp_turns, r.turning)).map_err(|e| e.to_string())); }
-            (smooth, refused, time) = (smooth + u32::from(route.as_ref().is_ok_and(turns)), refused + u32::from(route.is_err()), time + took);
+            (smooth, refused, time) =
+                (smooth + u32::from(route.as_ref().is_ok_and(turns)), refused + u32::from(route.is_err()), time + took);
         }
         let share = 100.0 * f64::from(smooth) / rows.len() as f64;
         println!("| {} | {share:.1}% | {refused} | {:.2?} |", gear(allow_reverse), time / rows.len() as u32);
@@ -97,15 +113,23 @@ pub fn field() {
     const SWATH: f64 = 0.8;
 
     let Some(MapFile { grid, .. }) = garden("f2c_ee_field_130.geojson", None) else { return };
-    let (corner, size) = (DVec2::from(grid.centre((0, 0))), DVec2::new(grid.cols() as f64, grid.rows() as f64) * grid.resolution());
+    let (corner, size) =
+        (DVec2::from(grid.centre((0, 0))), DVec2::new(grid.cols() as f64, grid.rows() as f64) * grid.resolution());
     let bounds = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| corner + at * size);
     let on_the_field = |row: Vec<[DVec2; 2]>| {
-        let places = row.iter().flat_map(|&[start, end]| (0..(start.distance(end) * 4.0) as u32).map(move |part| start.move_towards(end, f64::from(part) / 4.0)));
+        let places = row.iter().flat_map(|&[start, end]| {
+            (0..(start.distance(end) * 4.0) as u32).map(move |part| start.move_towards(end, f64::from(part) / 4.0))
+        });
         let places: Vec<_> = places.filter(|&at| has_room(&grid, at.into(), 0.7)).collect();
-        places.chunk_by(|a, b| a.distance(*b) < 0.3).filter(|run| run.len() > 1).map(|run| [run[0], run[run.len() - 1]]).collect()
+        places
+            .chunk_by(|a, b| a.distance(*b) < 0.3)
+            .filter(|run| run.len() > 1)
+            .map(|run| [run[0], run[run.len() - 1]])
+            .collect()
     };
     let rows = stripes(&[bounds.to_vec()], DVec2::from_angle(0.3), SWATH).into_iter().map(on_the_field).collect();
-    let plan: Vec<_> = linked(&grid, in_order(rows, corner).into_iter().map(Vec::from), 0.7).into_iter().map(Into::into).collect();
+    let plan: Vec<_> =
+        linked(&grid, in_order(rows, corner).into_iter().map(Vec::from), 0.7).into_iter().map(Into::into).collect();
     let (route, took) = timed(&grid, &plan, &crate::seeded::car_like(), 1);
     let route = route.expect("it is accepted");
     println!("| plan | uncut_area | skipped | length over the plan's | time |");

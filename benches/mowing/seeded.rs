@@ -7,21 +7,22 @@ use lawnpath::{Options, PieceKind};
 use crate::mown::{Cut, Kind, small_mower};
 use crate::{gear, timed};
 
-fn count(usual: u64) -> u64 { /*DUMP*/std::env::var("COUNT").map_or(usual, |n| n.parse().unwrap()) }
-
 pub fn lawns() {
-    println!("| 100 lawns | refused | corners left sharp | uncut | worst uncut | length over the plan's | time a corner |");
+    println!(
+        "| 100 lawns | refused | corners left sharp | uncut | worst uncut | length over the plan's | time a corner |"
+    );
     for allow_reverse in [false, true] {
         let (mut refused, mut corners, mut sharp, mut time) = (0, 0, 0, Duration::ZERO);
         let (mut uncut, mut area, mut worst, mut lengths) = (0.0, 0.0, 0.0_f64, (0.0, 0.0));
-        for seed in 0..count(100) {
+        for seed in 0..100 {
             let job = Kind::seeded(seed).job(seed);
             let (route, took) = timed(&job.grid, &job.plan, &small_mower(allow_reverse), 1);
             let Ok(route) = route.inspect_err(|error| eprintln!("seed {seed}: {error}")) else {
                 refused += 1;
                 continue;
             };
-            let (missed, all) = Cut::along(&job.plan, job.swath, 0.03).missed_by(&Cut::by(&route.pieces, job.swath + 0.02, 0.03), |_| true);
+            let (missed, all) = Cut::along(&job.plan, job.swath, 0.03)
+                .missed_by(&Cut::by(&route.pieces, job.swath + 0.02, 0.03), |_| true);
             (corners, sharp, time) = (corners + job.corners, sharp + route.sharp_turns, time + took);
             (uncut, area, worst) = (uncut + missed, area + all, worst.max(missed / all));
             lengths = (lengths.0 + route.length, lengths.1 + route.input_length);
@@ -42,7 +43,7 @@ pub fn lawns() {
 pub fn obstacles() {
     println!("| toys | passed | mean length of the detours |");
     let (mut toys, mut passed, mut length) = (0, 0, 0.0);
-    for seed in 0..count(200) {
+    for seed in 0..200 {
         let (mut job, mut options) = (Kind { beds: 0, ..Kind::seeded(seed) }.job(seed), small_mower(seed % 2 == 0));
         let long: Vec<_> = job.stripes.iter().filter(|stripe| stripe[0].distance(stripe[1]) > 4.5).collect();
         let [start, end] = *long[long.len() / 4 + seed as usize % (long.len() / 2)];
@@ -57,12 +58,14 @@ pub fn obstacles() {
             let point = toy + along * by;
             pieces.iter().filter(|piece| piece.kind == PieceKind::Stripe).any(|piece| {
                 let [from, to] = [0.0, 1.0].map(|end| glam::DVec2::from(piece.at(end).position()) - point);
-                along.perp_dot(from).abs().max(along.perp_dot(to).abs()) < 0.021 && along.dot(from) <= 0.0 && along.dot(to) >= 0.0
+                along.perp_dot(from).abs().max(along.perp_dot(to).abs()) < 0.021
+                    && along.dot(from) <= 0.0
+                    && along.dot(to) >= 0.0
             })
         };
         (toys, passed) = (toys + 1, passed + usize::from(is_mown(-1.5) && is_mown(1.5)));
-        /*DUMP*/if !(is_mown(-1.5) && is_mown(1.5)) { eprintln!("seed {seed} {toy} {}", pieces.len()); }
-        length += pieces.iter().filter(|piece| piece.kind == PieceKind::Detour).map(|piece| piece.length.abs()).sum::<f64>();
+        length +=
+            pieces.iter().filter(|piece| piece.kind == PieceKind::Detour).map(|piece| piece.length.abs()).sum::<f64>();
     }
     println!("| {toys} | {passed} | {:.1} m |", length / f64::from(toys));
 }
@@ -78,22 +81,31 @@ pub fn car() {
     println!("| 30 x 20 m lawns | accepted | uncut | length over the plan's | time |");
     let (mut accepted, mut uncut, mut area, mut lengths, mut time) = (0, 0.0, 0.0, (0.0, 0.0), Duration::ZERO);
     for seed in 0..12 {
-        let job = Kind { size: (30.0, 20.0), beds: 4, laps: 2, swath: 0.7, headland: 0.6, is_dense: seed % 2 == 1 }.job(seed);
+        let job =
+            Kind { size: (30.0, 20.0), beds: 4, laps: 2, swath: 0.7, headland: 0.6, is_dense: seed % 2 == 1 }.job(seed);
         let (route, took) = timed(&job.grid, &job.plan, &car_like(), 1);
         if let Ok(route) = route.inspect_err(|error| eprintln!("seed {seed}: {error}")) {
-            let (missed, all) = Cut::along(&job.plan, job.swath, 0.07).missed_by(&Cut::by(&route.pieces, job.swath + 0.02, 0.07), |_| true);
+            let (missed, all) = Cut::along(&job.plan, job.swath, 0.07)
+                .missed_by(&Cut::by(&route.pieces, job.swath + 0.02, 0.07), |_| true);
             (accepted, uncut, area, time) = (accepted + 1, uncut + missed, area + all, time + took);
             lengths = (lengths.0 + route.length, lengths.1 + route.input_length);
         }
     }
-    println!("| 12 | {accepted} | {:.2}% | {:.3} | {:.1?} |", 100.0 * uncut / area, lengths.0 / lengths.1, time / accepted.max(1));
+    println!(
+        "| 12 | {accepted} | {:.2}% | {:.3} | {:.1?} |",
+        100.0 * uncut / area,
+        lengths.0 / lengths.1,
+        time / accepted.max(1)
+    );
 }
 
 /// The same kind of lawn, with ten times the area and the beds.
 pub fn growth() {
     println!("| plan | corners | time |");
     for (scale, beds) in [(1.0, 2), (10_f64.sqrt(), 20)] {
-        let job = Kind { size: (11.0 * scale, 8.0 * scale), beds, laps: 2, swath: 0.18, headland: 0.32, is_dense: true }.job(0);
+        let job =
+            Kind { size: (11.0 * scale, 8.0 * scale), beds, laps: 2, swath: 0.18, headland: 0.32, is_dense: true }
+                .job(0);
         let (route, took) = timed(&job.grid, &job.plan, &small_mower(false), 3);
         println!("| {:.0} m | {} | {took:.0?} |", route.expect("it is accepted").input_length, job.corners);
     }

@@ -28,14 +28,6 @@ impl Arc {
         Self { centre, radius: middle.length(), ends, middle, spread: half_turn.x }
     }
 
-    /// The same, given both its ends, which needs no sine at all.
-    pub fn between(centre: DVec2, ends: [DVec2; 2], turn: f64) -> Self {
-        let (start, chord) = (ends[0] - centre, ends[1] - ends[0]);
-        let radius = start.length();
-        let middle = (-chord.perp() * turn.signum()).normalize_or(start / radius) * radius;
-        Self { centre, radius, ends, middle, spread: middle.dot(start) / (radius * radius) }
-    }
-
     /// Whether the ray from the centre along `offset`, which is `length` long, meets the arc.
     fn spans(&self, offset: DVec2, length: f64) -> bool {
         offset.dot(self.middle) >= self.spread * self.radius * length

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::ops::{Deref, Range};
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::dock::Approach;
 use super::headings::Headings;
@@ -109,6 +109,11 @@ impl<'a> Plan<'a> {
     pub fn pins_between(&self, first: usize, last: usize) -> &[usize] {
         let later = &self.pins[self.pins.partition_point(|&pin| pin <= first)..];
         &later[..later.partition_point(|&pin| pin < last)]
+    }
+
+    /// Where the plan began, even if this is only the rest of it.
+    pub fn first_point(&self) -> DVec2 {
+        self.request.settled.map_or(self.points[0], |settled| self.grid.placement().to_cells(settled.start))
     }
 
     /// Whether a cell beside an end of the plan may be excused: it was there when the plan was first answered.

@@ -121,8 +121,8 @@ impl Body<'_> {
         let [may_leave, may_dock] = self.excuses(stroke.stretch);
         let rewound = || Stroke { curve: stroke.curve.reversed(), is_backwards: !stroke.is_backwards, ..*stroke };
         let is_excused = self.plan.may_excuse(cell)
-            && (may_leave && leaves(shape, stroke, cell, self.contact)
-                || may_dock && leaves(shape, &rewound(), cell, self.contact));
+            && (may_leave && leaves(shape, stroke, cell, self.contact, self.plan.first_point())
+                || may_dock && leaves(shape, &rewound(), cell, self.contact, self.plan.points[self.plan.goal()]));
         if is_excused { Continue(()) } else { Break(cell) }
     }
 

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::steps::blocked_step;
 use super::{Checker, Fault, Violation};
 use crate::error::{Error, Status};
-use crate::geometry::Stroke;
+use crate::geometry::{PieceKind, Stroke};
 use crate::map::OCCUPIED;
 use crate::request::Shape;
 
@@ -53,6 +53,10 @@ impl Checker<'_> {
             }
             (Violation::Gap | Violation::MissesHeading, Some(_)) => {
                 "the body does not fit: it has no room to turn".to_owned()
+            }
+            (Violation::Gap | Violation::MissesHeading, None) => "there is no room to turn".to_owned(),
+            (Violation::Blocked, _) if stroke.is_some_and(|stroke| stroke.kind == PieceKind::Dock) => {
+                "the way at the dock meets a blocked cell".to_owned()
             }
             (violation, _) => format!("the best route that was found {violation}"),
         };

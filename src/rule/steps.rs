@@ -169,8 +169,7 @@ fn near_miss(plan: &Plan, from: f64) -> Option<Collision> {
 /// Whether a cell is occupied, and is not part of a dock, which a robot must leave and reach.
 pub fn needs_min_clearance(plan: &Plan, cell: IVec2) -> bool {
     let is_beside = |dock| Block::cell(cell).distance_to(dock) < plan.rules.min_clearance - SLACK;
-    let start = plan.request.settled.map_or(plan.points[0], |settled| plan.grid.placement().to_cells(settled.start));
-    let is_dock = is_beside(start) || (plan.rules.docks_at_goal && is_beside(plan.points[plan.goal()]));
+    let is_dock = is_beside(plan.first_point()) || (plan.rules.docks_at_goal && is_beside(plan.points[plan.goal()]));
     plan.is_occupied(cell) && !(is_dock && plan.may_excuse(cell))
 }
 

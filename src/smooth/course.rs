@@ -1,20 +1,15 @@
 //! A section of the plan as the searches see it: which moves the rules allow, and how good each is.
 
-use std::cell::Cell;
-use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Deref;
 
-use glam::IVec2;
+use glam::DVec2;
 
+use super::aim::Aim;
 use super::bend::{Arrival, Bend, Coil, Link};
 use super::price::{Price, Tariff};
 use crate::geometry::{Curve, PieceKind, SLACK, Stroke};
 use crate::request::{Budget, Mark, Samples, Section};
-use crate::rule::{Average, Berth, Checker, NEIGHBOURHOOD};
-
-/// Cells by which a route may be tighter than its guide, in a passage too narrow for `clearance`. The middle of a
-/// slanting passage is a zigzag, which a line cannot follow exactly.
-const NARROW_LEEWAY: f64 = 0.5;
+use crate::rule::{Average, Checker};
 
 /// A link that the rules allow, or that has a fault.
 #[derive(Clone, Copy)]
@@ -48,10 +43,9 @@ pub struct Course<'a> {
     /// The marks of its ends.
     pub ends: (Mark, Mark),
     tariff: Tariff,
-    /// How near the guide comes to blocked cells. A route should come no nearer.
-    aim: Berth,
-    /// What some blocked cells demand, and what the aim asks of them. Most moves pass the same few.
-    demands: Vec<Cell<(IVec2, f64, f64)>>,
+    /// For the centre among blocked cells, and for the body's sides among solid ones.
+    aim: Aim<'a>,
+    body_aim: Option<Aim<'a>>,
 }
 
 impl Deref for Course<'_> {
@@ -63,17 +57,17 @@ impl Deref for Course<'_> {
 }
 
 impl<'a> Course<'a> {
-    pub fn new(checker: &'a Checker, budget: &'a Budget, section: Section, aim: Berth) -> Self {
-        let (samples, slots) = (checker.plan.samples(), (section.last - section.first).clamp(256, 1024));
+    pub fn new(checker: &'a Checker, budget: &'a Budget, section: Section, guide: &[DVec2]) -> Self {
+        let (samples, robot) = (checker.plan.samples(), &checker.plan.robot);
         Self {
             ends: (samples.sample_at(section.first) as f64, samples.sample_at(section.last) as f64),
             tariff: Tariff::new(&checker.plan.robot),
-            demands: vec![Cell::new((IVec2::MIN, 0.0, 0.0)); slots.next_power_of_two()],
+            aim: Aim::new(&checker.plan.index, guide, checker.margin.wanted),
+            body_aim: checker.body.solid().map(|solid| Aim::new(solid, guide, robot.half_width() + robot.wanted_gap)),
             checker,
             samples,
             budget,
             section,
-            aim,
         }
     }
 
@@ -156,7 +150,7 @@ impl<'a> Course<'a> {
             return None;
         }
         let [arc, straight] = [0, 1].map(|part| step.curves[part].as_ref().filter(is_moved));
-        let mut penalty = 0.0;
+        let mut penalty = step.curves[1].filter(|_| straight.is_none()).map_or(0.0, |own| self.body_tightness(&own));
         if let Some(curve) = straight {
             if *line == LineMemo::Unknown {
                 *line = self.tightness(curve).map_or(LineMemo::Forbidden, LineMemo::Allowed);
@@ -170,23 +164,12 @@ impl<'a> Course<'a> {
 
     /// `None` if the curve comes too near a blocked cell, or enters unknown ground.
     pub fn tightness(&self, curve: &Curve) -> Option<f64> {
-        let (mut worst, mut total) = (0.0_f64, 0.0);
-        let outcome = self.checker.plan.index.sweep_curve(curve, self.checker.margin.wanted, |cell, distance| {
-            let (demand, aim) = self.demands(cell);
-            (worst, total) = (worst.max(aim - distance), total + (aim - distance).max(0.0));
-            if distance < demand || self.budget.is_spent() { Break(()) } else { Continue(()) }
-        });
-        (outcome.is_continue() && self.checker.unknown.judge(curve).is_ok()).then(|| Tariff::tightness(worst, total))
+        let of_centre = self.aim.tightness(curve, self.budget, |cell| self.checker.margin.demand(cell))?;
+        self.checker.unknown.judge(curve).is_ok().then(|| of_centre + self.body_tightness(curve))
     }
 
-    fn demands(&self, cell: IVec2) -> (f64, f64) {
-        let slot = &self.demands[(cell.x.wrapping_add(cell.y.wrapping_mul(37)) as usize) & (self.demands.len() - 1)];
-        if slot.get().0 != cell {
-            let guide = self.aim.tightest_near(cell, self.aim.wanted + NEIGHBOURHOOD);
-            let aim = if guide < self.aim.wanted { guide - NARROW_LEEWAY } else { guide - SLACK };
-            slot.set((cell, self.checker.margin.demand(cell), aim));
-        }
-        (slot.get().1, slot.get().2)
+    fn body_tightness(&self, curve: &Curve) -> f64 {
+        self.body_aim.as_ref().and_then(|aim| aim.tightness(curve, self.budget, |_| 0.0)).unwrap_or(0.0)
     }
 
     pub fn stroke(&self, curve: &Curve, (from, to): (Mark, Mark)) -> Stroke {

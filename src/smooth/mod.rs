@@ -2,6 +2,7 @@
 //!
 //! The searches here only propose. What they find may have faults, which [`turns`](crate::turns) mends.
 
+mod aim;
 mod bend;
 mod candidates;
 mod chain;
@@ -17,7 +18,7 @@ use glam::DVec2;
 
 use crate::geometry::{PieceKind, Stroke, sign};
 use crate::request::{Budget, Section};
-use crate::rule::{Average, Berth, Checker};
+use crate::rule::{Average, Checker};
 use bend::Bend;
 use chain::Chain;
 use course::Course;
@@ -57,12 +58,7 @@ fn drive_section(
     let stops: Vec<_> = stops.into_iter().map(|pose| plan.samples().sample_at(pose)).collect();
     let mut guides: Vec<_> = stops.windows(2).map(|ends| guide(checker, &walls, (ends[0], ends[1]), budget)).collect();
     let points: Vec<_> = guides.iter().flatten().map(|spot| spot.point).collect();
-    let course = Course::new(
-        checker,
-        budget,
-        section,
-        Berth::new(&plan.index, [&points[..]].into_iter(), checker.margin.wanted),
-    );
+    let course = Course::new(checker, budget, section, &points);
 
     let mut bends = vec![Bend { is_pin: true, ..Bend::at(points[0], course.ends.0) }];
     for guide in &mut guides {

@@ -2,31 +2,36 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
+use wide::f32x4;
 
 use super::track::{Distance, Track};
 use super::words::Word;
-use crate::geometry::{Arc, Buckets, Curve, PieceKind, Segment};
+use crate::geometry::{Buckets, Curve, PieceKind};
 use crate::request::Plan;
 
 /// A tuft that another pass cuts still counts this much, since that pass may be given up too.
 const SHARED: f64 = 0.25;
 /// On a transit nothing is cut. A tuft there counts this much, which only keeps a turn near the draft.
-const IN_TRANSIT: f64 = 0.03;
+const IN_TRANSIT: f64 = 0.01;
+/// A tuft that the blade misses counts this much more for each width that it passes further away. So a route that cannot
+/// reach it still moves aside as little as it must.
+const FURTHER: f32 = 0.15;
+const LANES: usize = 4;
 
-/// A short part of the strip that the blade cuts along the track.
-struct Tuft {
-    at: Distance,
-    point: DVec2,
-    /// Its length, times the share of it that no other pass cuts.
-    worth: f64,
-}
-
+/// A tuft is a short part of the strip that the blade cuts along the track. Each of these has an entry for each tuft, and
+/// a few to spare, so that several are weighed at once.
 pub struct Grass {
-    tufts: Vec<Tuft>,
-    /// The worth of all before each one.
+    distances: Vec<Distance>,
+    xs: Vec<f32>,
+    ys: Vec<f32>,
+    /// Its length, times the share of it that no other pass cuts.
+    worths: Vec<f32>,
+    /// The worth of all before it.
     totals: Vec<f64>,
-    width: f64,
+    width: f32,
+    /// Passing further away than this is no worse.
+    farthest: f32,
 }
 
 impl Grass {
@@ -34,7 +39,7 @@ impl Grass {
     /// replace both.
     pub fn new(plan: &Plan, track: &Track, turn: f64) -> Self {
         let width = plan.in_cells(plan.spans.cut_width);
-        let spacing = (width / 2.0).max(turn / 32.0).max(track.length() / 1e6);
+        let spacing = (width / 1.5).max(turn / 32.0).max(track.length() / 1e6);
         let (mut chords, mut chord_starts) = (Vec::new(), Vec::new());
         for (stroke, &start) in track.strokes.iter().zip(&track.starts).filter(|pair| pair.0.kind == PieceKind::Stripe)
         {
@@ -49,23 +54,33 @@ impl Grass {
             let others = buckets.near(point, width).take(64).filter(is_other);
             others.map(|chord| chords[chord].distance_squared_to(point)).fold(width * width, f64::min).sqrt()
         };
-        let mut tufts = Vec::new();
+        let (farthest, width) = ((plan.robot.reach() + width) as f32, width as f32);
+        let mut grass =
+            Self { distances: vec![], xs: vec![], ys: vec![], worths: vec![], totals: vec![0.0], width, farthest };
         for (stroke, &start) in track.strokes.iter().zip(&track.starts).filter(|pair| pair.0.curve.length > 0.0) {
             let is_mown = stroke.kind != PieceKind::Transit && plan.mows_at(stroke.stretch[0] as usize);
-            tufts.extend(cut_from_both_ends(stroke.curve.length, spacing).map(|(along, length)| {
+            for (along, length) in cut_from_both_ends(stroke.curve.length, spacing) {
                 let (at, point) = (start + along, stroke.curve.at(along / stroke.curve.length).point);
-                let share = if is_mown { (to_other_pass(at, point) / width).max(SHARED) } else { IN_TRANSIT };
-                Tuft { at, point, worth: length * share }
-            }));
+                let share =
+                    if is_mown { (to_other_pass(at, point) / f64::from(width)).max(SHARED) } else { IN_TRANSIT };
+                grass.distances.push(at);
+                grass.push(point, length * share);
+            }
         }
-        let mut totals = vec![0.0];
-        tufts.iter().for_each(|tuft| totals.push(totals[totals.len() - 1] + tuft.worth));
-        Self { tufts, totals, width }
+        (1..LANES).for_each(|_| grass.push(DVec2::ZERO, 0.0));
+        grass
+    }
+
+    fn push(&mut self, point: DVec2, worth: f64) {
+        self.xs.push(point.x as f32);
+        self.ys.push(point.y as f32);
+        self.worths.push(worth as f32);
+        self.totals.push(self.totals[self.totals.len() - 1] + worth);
     }
 
     /// How many tufts lie before a distance.
     pub fn before(&self, at: Distance) -> usize {
-        self.tufts.partition_point(|tuft| tuft.at < at)
+        self.distances.partition_point(|&other| other < at)
     }
 
     /// The length of stripe that is lost if none of some tufts is cut.
@@ -79,34 +94,83 @@ impl Grass {
         for (way, (curve, _)) in ways.iter_mut().zip(word.curves()) {
             *way = Some(Way::of(&curve));
         }
-        // A pass that is a part of the blade's width aside leaves that part standing.
-        self.tufts.get(tufts).unwrap_or_default().iter().try_fold(0.0, |lost, tuft| {
-            let aside = ways.iter().flatten().fold(self.width, |least, way| way.nearer(tuft.point, least));
-            Some(lost + tuft.worth * aside / self.width).filter(|&lost| lost <= most)
-        })
+        let (mut lost, [width, farthest]) = (0.0, [self.width, self.farthest].map(f32x4::splat));
+        for first in tufts.clone().step_by(LANES) {
+            let lanes = |all: &[f32]| f32x4::new(*all[first..].first_chunk().expect("there are some to spare"));
+            let point = [lanes(&self.xs), lanes(&self.ys)];
+            let aside = ways
+                .iter()
+                .flatten()
+                .fold(farthest * farthest, |least, way| least.fast_min(way.distance_squared(point)))
+                .sqrt();
+            // A pass that is a part of the blade's width aside leaves that part standing.
+            let missed = (aside.fast_min(width) + (aside - width).fast_max(f32x4::ZERO) * f32x4::splat(FURTHER))
+                * lanes(&self.worths);
+            lost += missed.to_array().into_iter().take(tufts.end - first).sum::<f32>() / self.width;
+            if f64::from(lost) > most {
+                return None;
+            }
+        }
+        Some(lost.into())
     }
 }
+
+type Points = [f32x4; 2];
 
 #[derive(Clone, Copy)]
 enum Way {
-    Line(Segment),
-    Arc(Arc),
+    Line {
+        start: Vec2,
+        heading: Vec2,
+        length: f32,
+    },
+    /// A point is beside it if its direction from the centre is within an angle of `middle`, whose cosine is `spread`.
+    Arc {
+        centre: Vec2,
+        radius: f32,
+        middle: Vec2,
+        spread: f32,
+        ends: [Vec2; 2],
+    },
 }
 
 impl Way {
+    #[inline(always)]
     fn of(curve: &Curve) -> Self {
-        curve.centre().filter(|_| curve.length > 0.0).map_or(Self::Line(curve.chord()), |centre| {
-            Self::Arc(Arc::between(centre, [curve.start.point, curve.end.point], curve.turn))
-        })
+        let ends = [curve.start.point, curve.end.point].map(|end| end.as_vec2());
+        let Some(centre) = curve.centre().filter(|_| curve.length > 0.0) else {
+            return Self::Line { start: ends[0], heading: curve.start.heading.as_vec2(), length: curve.length as f32 };
+        };
+        let outwards = -curve.start.heading.perp() * curve.turn.signum();
+        let middle = ((curve.start.point - curve.end.point).perp() * curve.turn.signum()).normalize_or(outwards);
+        Self::Arc {
+            centre: centre.as_vec2(),
+            radius: curve.radius() as f32,
+            middle: middle.as_vec2(),
+            spread: middle.dot(outwards) as f32,
+            ends,
+        }
     }
 
-    /// The distance to a point, or `least` if that is less.
-    #[inline]
-    fn nearer(&self, point: DVec2, least: f64) -> f64 {
-        match self {
-            Self::Line(segment) => least.min(segment.distance_squared_to(point).sqrt()),
-            Self::Arc(arc) if point.distance_squared(arc.centre) > (arc.radius + least).powi(2) => least,
-            Self::Arc(arc) => least.min(arc.distance_to(point)),
+    #[inline(always)]
+    fn distance_squared(&self, [x, y]: Points) -> f32x4 {
+        let from = |origin: Vec2| [x - f32x4::splat(origin.x), y - f32x4::splat(origin.y)];
+        let along = |[x, y]: Points, axis: Vec2| x * f32x4::splat(axis.x) + y * f32x4::splat(axis.y);
+        let squared = |[x, y]: Points| x * x + y * y;
+        match *self {
+            Self::Line { start, heading, length } => {
+                let ahead = along(from(start), heading);
+                squared([
+                    ahead - ahead.fast_max(f32x4::ZERO).fast_min(f32x4::splat(length)),
+                    along(from(start), heading.perp()),
+                ])
+            }
+            Self::Arc { centre, radius, middle, spread, ends } => {
+                let (distance, to_ends) =
+                    (squared(from(centre)).sqrt(), squared(from(ends[0])).fast_min(squared(from(ends[1]))));
+                let across = distance - f32x4::splat(radius);
+                along(from(centre), middle).simd_ge(distance * f32x4::splat(spread)).select(across * across, to_ends)
+            }
         }
     }
 }

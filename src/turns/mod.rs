@@ -64,7 +64,7 @@ pub fn mend(
         // A break is no cause by itself, so a fault near it says more.
         let ahead = || track.flaws.iter().filter(|flaw| flaw.to >= stall - scale);
         let cause = ahead()
-            .take_while(|flaw| flaw.from < stall + 4.0 * scale)
+            .take_while(|flaw| flaw.from < stall + 12.0 * scale || flaw.stroke.kind == PieceKind::Dock)
             .find(|flaw| flaw.fault.violation != Violation::Gap);
         match cause.or_else(|| ahead().next()) {
             Some(flaw) => checker.refusal(Some(&flaw.stroke), flaw.fault),

@@ -4,9 +4,12 @@ use super::words::Word;
 use crate::request::Robot;
 
 /// Losing a length of stripe is as bad as driving this many times as far.
-pub const UNCUT: f64 = 7.0;
+pub const UNCUT: f64 = 25.0;
 /// A robot reverses this many times as slowly.
 const BACKWARDS: f64 = 1.4;
+/// The first motion counts this much more. A turn and the same turn from its other end would otherwise tie, and rounding
+/// would give equal corners different turns.
+const LEAD: f64 = 0.02;
 
 // The rest are in scales.
 /// A radian of turning, for which the robot slows.
@@ -16,13 +19,13 @@ const CUSP: f64 = 1.2;
 /// Each motion, so that of two equal turns the plainer wins.
 const MOTION: f64 = 0.05;
 /// A sharp turn while mowing. It digs the turf, so it is the last resort.
-const SHARP_WHILE_MOWING: f64 = 45.0;
+const SHARP_WHILE_MOWING: f64 = 100.0;
 /// On a transit, to begin and for each radian. A robot that can turn on the spot is not sent round a loop.
 const SHARP_IN_TRANSIT: (f64, f64) = (1.5, 1.5);
 /// A stop to turn, for a robot with no `turning_radius`.
 const STOP: f64 = 1.0;
 /// A body with no gap to spare. The price falls to nothing at the gap that it wants, and steeply at first.
-const NO_GAP: f64 = 6.0;
+const NO_GAP: f64 = 3.0;
 /// Touching what may be touched at an end. Another heading there is better.
 const EXCUSE: f64 = 20.0;
 /// Leaving out an end of the plan, so that the route does not start or end where it was asked to.
@@ -47,7 +50,8 @@ impl Tariff<'_> {
             price += self.scale * (MOTION + RADIAN * motion.turn.abs() + CUSP * f64::from(is_cusp));
             price += if is_sharp { self.sharp_turn(motion.turn, is_mowing) } else { 0.0 };
         }
-        price + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
+        let lead = word.motions().next().map_or(0.0, |first| first.length.abs());
+        price + LEAD * lead + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
     }
 
     pub fn sharp_turn(self, turn: f64, is_mowing: bool) -> f64 {
@@ -59,9 +63,13 @@ impl Tariff<'_> {
             }
     }
 
-    pub fn body(self, gap: f64, needs_excuse: bool) -> f64 {
-        let shortfall = if gap < self.robot.wanted_gap { 1.0 - gap / self.robot.wanted_gap } else { 0.0 };
-        self.scale * (NO_GAP * shortfall * shortfall + EXCUSE * f64::from(needs_excuse))
+    /// Takes the share of its wanted gap that the body has.
+    pub fn nearness(self, share: f64) -> f64 {
+        self.scale * NO_GAP * (1.0 - share) * (1.0 - share)
+    }
+
+    pub fn excuse(self) -> f64 {
+        self.scale * EXCUSE
     }
 
     pub fn skipped_end(self) -> f64 {

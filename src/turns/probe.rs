@@ -1,63 +1,106 @@
 //! Quick looks at whether the robot fits. Most turns fail, and these spare the checker from saying so.
 
+use std::f64::consts::TAU;
 use std::ops::ControlFlow::{Break, Continue};
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
-use super::words::Word;
-use crate::geometry::{Curve, Pose, direction, floor};
+use super::words::{Swing, Word};
+use crate::geometry::{Curve, Pose, SLACK, bounds, direction, quick_floor};
 use crate::map::Index;
-use crate::request::Shape;
 use crate::rule::Checker;
 
-/// Cells between the poses that are looked at along a word.
-const STRIDE: f64 = 1.5;
+/// Cells that a point of the outline moves between two looks along a word.
+const STRIDE: f64 = 3.0;
+/// Gaps are told apart in this many steps, up to the one that the robot wants.
+const GAP_STEPS: usize = 4;
 const MOST_CORNERS: usize = 8;
 
 pub struct Probe<'a> {
     checker: &'a Checker<'a>,
-    /// Some points of the body's outline.
-    corners: Vec<DVec2>,
+    /// Some points of the body's outline, and then the same further out by each step of the gap.
+    rings: [Vec<DVec2>; GAP_STEPS + 1],
     reach: f64,
 }
 
 impl<'a> Probe<'a> {
     pub fn new(checker: &'a Checker<'a>) -> Self {
-        let at_rest = Pose { point: DVec2::ZERO, heading: DVec2::X };
-        let corners = checker.plan.robot.body.as_ref().map_or(vec![], |shape: &Shape| shape.corners_at(at_rest));
-        let step = corners.len().div_ceil(MOST_CORNERS).max(1);
-        Self { checker, corners: corners.into_iter().step_by(step).collect(), reach: checker.plan.robot.reach() }
+        let (robot, at_rest) = (&checker.plan.robot, Pose { point: DVec2::ZERO, heading: DVec2::X });
+        let mut points = robot.body.as_ref().map_or(vec![], |shape| shape.corners_at(at_rest));
+        let (low, high) = bounds(points.iter().copied());
+        points = points.iter().copied().step_by(points.len().div_ceil(MOST_CORNERS).max(1)).collect();
+        // The inside of a turn is nearest to an obstacle beside the turning centre.
+        let sides = [low.y, high.y].map(|y| DVec2::Y * y);
+        points.extend(
+            sides.into_iter().filter(|&side| robot.body.as_ref().is_some_and(|shape| shape.depth_of(side) > -SLACK)),
+        );
+        let outwards = |point: DVec2| {
+            let place = (point - low) / (high - low);
+            DVec2::from(place.to_array().map(|share| f64::from(share > 0.95) - f64::from(share < 0.05)))
+                .normalize_or_zero()
+        };
+        let ring = |step: usize| {
+            points
+                .iter()
+                .map(|&point| point + outwards(point) * robot.wanted_gap * step as f64 / GAP_STEPS as f64)
+                .collect()
+        };
+        Self { checker, rings: std::array::from_fn(ring), reach: robot.reach() }
     }
 
-    /// Whether the body surely touches something along a word.
-    pub fn hits(&self, word: &Word) -> bool {
-        let Some(solid) = self.checker.body.solid() else { return false };
-        word.curves().any(|(curve, is_backwards)| {
-            let parts = ((curve.length + curve.turn.abs() * self.reach) / STRIDE / 2.0).min(64.0) as u32 + 1;
+    /// About what share of its wanted gap the body has along a word. It is `None` if the body surely touches something.
+    pub fn gap_share(&self, word: &Word) -> Option<f64> {
+        let Some(solid) = self.checker.body.solid() else { return Some(1.0) };
+        let mut step = GAP_STEPS;
+        for (curve, is_backwards) in word.curves() {
+            let parts = ((curve.length + curve.turn.abs() * self.reach) / STRIDE).min(64.0) as u32 + 1;
             let (turn, length) = (curve.turn / f64::from(parts), curve.length / f64::from(parts));
             let half_turn = if turn == 0.0 { DVec2::X } else { direction(turn / 2.0) };
             let (chord, mut pose) = (if turn == 0.0 { length } else { 2.0 * length * half_turn.y / turn }, curve.start);
-            (0..parts).any(|_| {
+            for _ in 0..parts {
                 let along = half_turn.rotate(pose.heading);
                 pose = Pose { point: pose.point + along * chord, heading: half_turn.rotate(along) };
-                self.is_in(solid, pose.reversed_if(is_backwards))
-            })
-        })
+                while self.is_in(solid, pose.reversed_if(is_backwards), step) {
+                    step = step.checked_sub(1)?;
+                }
+            }
+        }
+        Some(step as f64 / GAP_STEPS as f64)
+    }
+
+    /// How far the body can turn as it leaves a pose, and as it arrives there.
+    pub fn swings(&self, pose: Pose, radius: f64) -> [Swing; 2] {
+        let Some(solid) = self.checker.body.solid().filter(|_| radius > 0.0) else { return [Swing::FREE; 2] };
+        let step = (STRIDE / 2.0 / (radius + self.reach)).clamp(0.05, 0.5);
+        let rotation = direction(step);
+        let room = |side: f64, gear: f64| {
+            let (centre, by) =
+                (pose.point + pose.heading.perp() * side * radius, rotation.with_y(rotation.y * side * gear));
+            let headings = std::iter::successors(Some(by.rotate(pose.heading)), |&heading| Some(by.rotate(heading)));
+            let mut poses = headings
+                .take((TAU / step) as usize)
+                .map(|heading| Pose { point: centre - heading.perp() * side * radius, heading });
+            poses.position(|pose| self.is_in(solid, pose, 0)).map_or(f64::INFINITY, |free| (free + 1) as f64 * step)
+        };
+        // Arriving forwards sweeps the same ground as leaving backwards.
+        let [left, right] = [1.0, -1.0].map(|side| [room(side, 1.0), room(side, -1.0)]);
+        let swing = |gears: [usize; 2]| Swing([left, right].map(|side| gears.map(|gear| side[gear])));
+        [swing([0, 1]), swing([1, 0])]
     }
 
     /// Whether the robot may stand at a pose.
     pub fn fits(&self, pose: Pose) -> bool {
         let Checker { plan, body, margin, .. } = self.checker;
         let judge = |cell, distance| if distance < margin.demand(cell) { Break(()) } else { Continue(()) };
-        !body.solid().is_some_and(|solid| self.is_in(solid, pose))
+        !body.solid().is_some_and(|solid| self.is_in(solid, pose, 0))
             && body.gap_at(pose, body.contact) >= body.contact
             && plan.index.sweep_curve(&Curve::new(pose, 0.0, 0.0), margin.wanted, judge).is_continue()
     }
 
     #[inline]
-    fn is_in(&self, solid: &Index, pose: Pose) -> bool {
-        self.corners.iter().map(|&corner| pose.place(corner)).any(|point| {
-            let cell = glam::IVec2::new(floor(point.x), floor(point.y));
+    fn is_in(&self, solid: &Index, pose: Pose, ring: usize) -> bool {
+        self.rings[ring].iter().map(|&corner| pose.place(corner)).any(|point| {
+            let cell = IVec2::new(quick_floor(point.x), quick_floor(point.y));
             !solid.contains(cell) || solid.is_blocked(cell)
         })
     }

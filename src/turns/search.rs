@@ -8,7 +8,7 @@ use super::price::{Tariff, UNCUT};
 use super::stations::{Role, Station, Stations};
 use super::track::Distance;
 use super::way_round::way_round;
-use super::words::{Word, Words};
+use super::words::{Swing, Word, Words};
 use crate::geometry::{PieceKind, Stroke};
 use crate::request::{Budget, Robot};
 use crate::rule::{End, Run};
@@ -18,6 +18,10 @@ const WINDOW: f64 = 9.0;
 /// The search has stalled if it has reached no station for this many scales. Words may then start as many again times
 /// further back.
 const PATIENCE: f64 = 6.0;
+/// Between two stations beside the track it is fewer, since there are many of those.
+const ASIDE_WINDOW: f64 = 4.5;
+/// At first, only offers within this many scales of the best are kept.
+const SLACK: f64 = 3.0;
 /// Prices that differ by less are equal, so that rounding never gives equal corners different turns.
 const SAME_PRICE: f64 = 1e-6;
 /// A pin is not passed over by a word that starts or ends within this many cells of it.
@@ -41,7 +45,35 @@ struct Node {
     station: Station,
     /// How many tufts of grass lie before it.
     tufts: usize,
+    /// How far the body can turn as it leaves, and as it arrives.
+    swings: [Swing; 2],
     way: Option<Way>,
+}
+
+impl Node {
+    fn new(site: &Stations, station: Station, tufts: usize) -> Self {
+        let is_beside_end = site.checker.body.excuses([station.place; 2]) != [false; 2];
+        let swings = || site.probe.swings(station.pose, site.checker.plan.robot.turning_radius);
+        Self { station, tufts, swings: if is_beside_end { [Swing::FREE; 2] } else { swings() }, way: None }
+    }
+}
+
+/// Words that have a price, but that the checker has not seen. Each comes with the node that it leaves.
+struct Offers<'a> {
+    list: &'a mut Vec<(f64, usize, Word)>,
+    /// No dearer one is wanted.
+    bound: f64,
+    /// How much dearer than the best an offer may be.
+    slack: f64,
+}
+
+impl Offers<'_> {
+    fn add(&mut self, price: f64, source: usize, word: Word) {
+        if price < self.bound {
+            self.list.push((price, source, word));
+            self.bound = self.bound.min(price + self.slack);
+        }
+    }
 }
 
 pub struct Search<'a> {
@@ -61,11 +93,8 @@ impl<'a> Search<'a> {
         let (plan, barriers) = (site.checker.plan, site.barriers(ends[0].place));
         let (grass, tariff) =
             (Grass::new(plan, site.track, WINDOW * site.scale), Tariff { robot: &plan.robot, scale: site.scale });
-        let nodes = site.all(ends, &barriers).into_iter().map(|station| Node {
-            tufts: grass.before(station.at),
-            station,
-            way: None,
-        });
+        let nodes =
+            site.all(ends, &barriers).into_iter().map(|station| Node::new(site, station, grass.before(station.at)));
         Self { site, budget, tariff, nodes: nodes.collect(), grass, barriers, frontier: 0, may_skip_ends }
     }
 
@@ -109,7 +138,7 @@ impl<'a> Search<'a> {
         let barrier = self.barriers.iter().copied().find(|&at| at > stall + AT_PIN).unwrap_or(f64::MAX);
         let is_well_inside = |node: &&Node| match node.station.role {
             Role::On(sound) => node.station.at - self.site.track.sound[sound].from >= scale,
-            role => role == Role::Goal,
+            role => role == Role::Goal || role == Role::Aside && node.station.at > stall + 2.0 * scale,
         };
         let ahead = self.nodes[self.frontier + 1..].iter().take_while(|node| node.station.at <= barrier);
         let goals: Vec<_> = ahead.filter(is_well_inside).take(256).collect();
@@ -117,11 +146,9 @@ impl<'a> Search<'a> {
             goals.iter().map(|goal| (goal.station.pose.point, UNCUT * self.grass.worth(tufts..goal.tufts))).collect();
         let Some((poses, goal)) = way_round(self.site.checker, from, &priced, scale) else { return stall };
         let joins = goals[goal].station.at;
-        let nodes = poses.into_iter().map(|pose| Node {
-            station: Station { pose, at: stall, place, role: Role::Aside },
-            tufts,
-            way: None,
-        });
+        let nodes = poses
+            .into_iter()
+            .map(|pose| Node::new(self.site, Station { pose, at: stall, place, role: Role::Aside }, tufts));
         self.nodes.splice(self.frontier + 1..self.frontier + 1, nodes);
         joins + 3.0 * scale
     }
@@ -139,23 +166,28 @@ impl<'a> Search<'a> {
             self.nodes[source].way.is_some()
                 && (from.role != to.role || from.role == Role::Aside && (is_lost || from.at < to.at))
                 && from.role != Role::Goal
+                && (is_lost
+                    || from.role != Role::Aside
+                    || to.role != Role::Aside
+                    || to.at - from.at < ASIDE_WINDOW * scale)
                 && (!is_lost || from.pose.point.distance(to.pose.point) <= WINDOW * scale)
         };
         let sources =
             (0..target.min(self.frontier + 1)).rev().take_while(|&source| self.nodes[source].station.at >= earliest);
         let sources: Vec<_> = sources.filter(|_| to.role != Role::Start).filter(is_source).collect();
         for is_sharp in [false, true] {
-            let mut bound = best.map_or(f64::MAX, |best| best.price - SAME_PRICE);
-            offers.clear();
-            sources.iter().for_each(|&source| self.add_offers([source, target], is_sharp, bound, offers));
-            offers.sort_by_key(|offer| (offer.0 / SAME_PRICE / 100.0).round() as i64);
-            for &(price, source, word) in offers.iter() {
-                if price >= bound {
+            // Usually one of the very best offers passes, and the rest need not even be priced.
+            for slack in [self.site.scale * SLACK, f64::INFINITY] {
+                let bound = best.map_or(f64::MAX, |best| best.price - SAME_PRICE);
+                let mut offers = Offers { list: &mut *offers, bound, slack };
+                offers.list.clear();
+                sources.iter().for_each(|&source| self.add_offers([source, target], is_sharp, &mut offers));
+                offers.list.retain(|offer| offer.0 < offers.bound);
+                offers.list.sort_by(|a, b| a.0.total_cmp(&b.0));
+                let found = offers.list.iter().find(|offer| self.allows([offer.1, target], &offer.2));
+                best = found.map(|&(price, source, word)| Way { price, via: Via::Word(source, word) }).or(best);
+                if found.is_some() || offers.bound == bound {
                     break;
-                }
-                if let Some(penalty) = self.judge([source, target], &word, bound - price) {
-                    best = Some(Way { price: price + penalty, via: Via::Word(source, word) });
-                    bound = price + penalty - SAME_PRICE;
                 }
             }
         }
@@ -186,56 +218,47 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// The words between two nodes whose time and uncut grass keep a way under the bound.
-    fn add_offers(
-        &self,
-        [source, target]: [usize; 2],
-        is_sharp: bool,
-        bound: f64,
-        offers: &mut Vec<(f64, usize, Word)>,
-    ) {
+    /// The words between two nodes that may give a way under the bound.
+    fn add_offers(&self, [source, target]: [usize; 2], is_sharp: bool, offers: &mut Offers) {
         let (plan, from, to) = (self.site.checker.plan, &self.nodes[source], &self.nodes[target]);
         let is_mowing = self.is_mowing(&from.station, &to.station);
         let start = from.way.map_or(f64::MAX, |way| way.price) - (to.station.at - from.station.at);
         let least = from.station.pose.point.distance(to.station.pose.point);
-        if start + least + if is_sharp { self.tariff.sharp_turn(0.0, is_mowing) } else { 0.0 } >= bound {
+        if start + least + if is_sharp { self.tariff.sharp_turn(0.0, is_mowing) } else { 0.0 } >= offers.bound {
             return;
         }
         let stretch = [from.station.place, to.station.place.max(from.station.place)];
         let is_beside_end = self.site.checker.body.excuses(stretch) != [false; 2];
         let mut offer = |word: Word| {
             let price = start + self.tariff.word(&word, is_mowing);
-            if price < bound
-                && let Some(lost) = self.grass.lost(&word, from.tufts..to.tufts, (bound - price) / UNCUT)
-                && (is_beside_end || !self.site.probe.hits(&word))
-            {
-                offers.push((price + UNCUT * lost, source, word));
+            let lost = || self.grass.lost(&word, from.tufts..to.tufts, (offers.bound - price) / UNCUT);
+            let Some(lost) = (price < offers.bound).then(lost).flatten() else { return };
+            let nearness = self.site.probe.gap_share(&word).map(|share| self.tariff.nearness(share));
+            if let Some(nearness) = nearness.or(is_beside_end.then(|| self.tariff.excuse())) {
+                offers.add(price + UNCUT * lost + nearness, source, word);
             }
         };
-        let words = Words { from: from.station.pose, to: to.station.pose, may_reverse: plan.may_reverse_in(stretch) };
+        let words = Words {
+            from: from.station.pose,
+            to: to.station.pose,
+            may_reverse: plan.may_reverse_in(stretch),
+            swings: [from.swings[0], to.swings[1]],
+        };
         let [radius, tightest] = [plan.robot.turning_radius, plan.robot.min_turning_radius].map(Robot::arc_radius);
         match is_sharp {
             false if radius > 0.0 => words.round(radius, &mut offer),
-            true if tightest > 0.0 && tightest < radius => words.round(tightest, &mut offer),
+            true if tightest > 0.0 && tightest < radius => {
+                Words { swings: [Swing::FREE; 2], ..words }.round(tightest, &mut offer)
+            }
             // With no radius, a plain line is one of these too.
             _ if tightest == 0.0 && is_sharp == (radius > 0.0) => words.on_the_spot(radius, &mut offer),
             _ => {}
         }
     }
 
-    /// The penalty for the body's nearness along a word, if that is under `most` and the word keeps every rule.
-    fn judge(&self, ends: [usize; 2], word: &Word, most: f64) -> Option<f64> {
-        let (checker, strokes) = (self.site.checker, self.strokes_of(ends, word));
-        let (mut gap, mut needs_excuse) = (checker.plan.robot.wanted_gap, false);
-        for stroke in &strokes {
-            let room = checker.body.room(stroke, gap).ok()?;
-            (gap, needs_excuse) = (room.gap.min(gap), needs_excuse || room.needs_excuse);
-            if self.tariff.body(gap, needs_excuse) >= most {
-                return None;
-            }
-        }
-        (strokes.is_empty() || checker.moved(&Run::of(&strokes, false)).is_ok())
-            .then(|| self.tariff.body(gap, needs_excuse))
+    fn allows(&self, ends: [usize; 2], word: &Word) -> bool {
+        let strokes = self.strokes_of(ends, word);
+        strokes.is_empty() || self.site.checker.moved(&Run::of(&strokes, false)).is_ok()
     }
 
     fn is_mowing(&self, from: &Station, to: &Station) -> bool {

@@ -62,17 +62,17 @@ impl Stations<'_> {
         stations
     }
 
-    /// The distances of the pins that lie ahead of a place, and of the straight way into a dock.
+    /// The distances of the pins that lie ahead of a place, and of those that hold the route to a dock's way.
     pub fn barriers(&self, from: f64) -> Vec<Distance> {
         let (plan, track) = (self.checker.plan, self.track);
         let (mut pins, mut barriers) = (plan.pins.iter().filter(|&&pin| pin as f64 > from).peekable(), Vec::new());
+        let is_dock = |number: usize| track.strokes.get(number).is_some_and(|stroke| stroke.kind == PieceKind::Dock);
         for (number, (stroke, &start)) in track.strokes.iter().zip(&track.starts).enumerate() {
             let end = start + stroke.curve.length.max(HAIR);
-            if stroke.kind == PieceKind::Dock
-                && stroke.curve.length > 0.0
-                && [0, track.strokes.len() - 1].contains(&number)
-            {
-                barriers.extend([start, start.midpoint(end), end]);
+            if is_dock(number) {
+                barriers.extend((!is_dock(number.wrapping_sub(1))).then_some(start));
+                barriers.extend((stroke.curve.turn == 0.0).then_some(start.midpoint(end)));
+                barriers.extend((!is_dock(number + 1)).then_some(end));
             }
             while let Some(&pin) = pins.next_if(|&&pin| {
                 pin as f64 <= stroke.stretch[1] + 1e-6 && stroke.curve.end.is_at(plan.points[pin])
@@ -133,13 +133,13 @@ impl Stations<'_> {
                 }
             }
         }
-        // The middle of the way into a dock is a barrier with no station, so nothing can replace that way.
+        // Where a barrier has no station, nothing can replace the track. That keeps the way at a dock itself straight.
         let is_inside_dock = |at: Distance| {
-            let (stroke, fraction) = track.locate(at);
-            track.strokes[stroke].kind == PieceKind::Dock
-                && [0, track.strokes.len() - 1].contains(&stroke)
-                && 0.0 < fraction
-                && fraction < 1.0
+            let (number, fraction) = track.locate(at);
+            let is_dock =
+                |number: usize| track.strokes.get(number).is_some_and(|stroke| stroke.kind == PieceKind::Dock);
+            let is_alone = !is_dock(number.wrapping_sub(1)) && !is_dock(number + 1);
+            is_dock(number) && is_alone && 0.0 < fraction && fraction < 1.0
         };
         let station = |at| Station { pose: track.pose_at(at), at, place: track.place_at(at), role: Role::On(number) };
         stations.extend(places.into_iter().filter(|&at| !is_inside_dock(at)).map(station));

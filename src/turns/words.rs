@@ -1,6 +1,6 @@
 //! The simple ways from one pose to another: Dubins's words, and with reversing Reeds and Shepp's of three motions.
 //!
-//! Each is an arc, a line and an arc, or three arcs, or an arc between two lines. An arc with no radius is a turn on the
+//! Each is an arc, a line and an arc, two or three arcs, or an arc between two lines. An arc with no radius is a turn on the
 //! spot. Here a heading is the way that the body faces, so a motion's length is negative backwards.
 
 use std::f64::consts::TAU;
@@ -40,12 +40,28 @@ impl Word {
     }
 }
 
+/// The radians that the body has room to turn from a pose or into it, on the robot's usual radius. They are by the side
+/// that it steers to, left first, and by gear, forwards first.
+#[derive(Clone, Copy)]
+pub struct Swing(pub [[f64; 2]; 2]);
+
+impl Swing {
+    pub const FREE: Self = Self([[f64::INFINITY; 2]; 2]);
+
+    fn allows(&self, arc: Motion) -> bool {
+        arc.length == 0.0
+            || arc.turn.abs() <= self.0[usize::from(arc.length * arc.turn < 0.0)][usize::from(arc.length < 0.0)]
+    }
+}
+
 /// The words between two poses.
 #[derive(Clone, Copy)]
 pub struct Words {
     pub from: Pose,
     pub to: Pose,
     pub may_reverse: bool,
+    /// How far a word can turn as it leaves the one, and as it arrives at the other.
+    pub swings: [Swing; 2],
 }
 
 impl Words {
@@ -53,12 +69,18 @@ impl Words {
     pub fn round(self, radius: f64, offer: &mut impl FnMut(Word)) {
         // A corner and its mirror image then get their words in the same order.
         let side = if self.from.locate(self.to.point).y < 0.0 { -radius } else { radius };
-        self.corner(radius, offer);
+        self.gentle(radius, offer);
         for first in [side, -side] {
             self.by_line([first, first], offer);
             self.by_line([first, -first], offer);
             self.by_arc(first, offer);
         }
+    }
+
+    /// Those that go forwards on arcs as wide as can be, and no tighter than this radius.
+    pub fn gentle(self, radius: f64, offer: &mut impl FnMut(Word)) {
+        self.corner(radius, offer);
+        self.biarc(radius, offer);
     }
 
     /// Those that turn on the spot at one end or both, and at the other end on this radius.
@@ -101,6 +123,22 @@ impl Words {
         }
     }
 
+    /// Two arcs whose tangents are equally long. It follows a curved wall more closely than tight arcs and a line can.
+    fn biarc(self, least: f64, offer: &mut impl FnMut(Word)) {
+        let (Self { from, to, .. }, offset) = (self, self.to.point - self.from.point);
+        let (along, spread) = (offset.dot(from.heading + to.heading), 2.0 * (1.0 - from.heading.dot(to.heading)));
+        let reach = offset.length_squared() / (along + (along * along + spread * offset.length_squared()).sqrt());
+        let corners = [from.point + from.heading * reach, to.point - to.heading * reach];
+        let joint = Pose { point: corners[0].midpoint(corners[1]), heading: (corners[1] - corners[0]) / (2.0 * reach) };
+        let radius = |other: DVec2| reach * (1.0 + other.dot(joint.heading)) / other.perp_dot(joint.heading).abs();
+        let radii = [from.heading, to.heading].map(radius);
+        if along > 0.0 && radii.iter().all(|radius| (least..1e4 * least).contains(radius)) {
+            let turns = [turn_between(from.heading, joint.heading), turn_between(joint.heading, to.heading)];
+            let [first, last] = [0, 1].map(|arc| Motion { length: radii[arc] * turns[arc].abs(), turn: turns[arc] });
+            offer(Word { poses: [from, joint, joint, to], motions: [first, Motion::default(), last] });
+        }
+    }
+
     /// An arc, the tangent, and an arc. A radius is positive to the left.
     fn by_line(self, [first, last]: [f64; 2], offer: &mut impl FnMut(Word)) {
         let (start, end) = (centre(self.from, first), centre(self.to, last));
@@ -132,7 +170,8 @@ impl Words {
 
     /// Takes a word whose arcs each go the shorter way. Those that go backwards can go forwards, the longer way.
     fn in_each_gear(self, mut word: Word, offer: &mut impl FnMut(Word)) {
-        if self.may_reverse && word.motions.iter().any(|motion| motion.length < 0.0) {
+        let fits = |word: &Word| self.swings[0].allows(word.motions[0]) && self.swings[1].allows(word.motions[2]);
+        if self.may_reverse && word.motions.iter().any(|motion| motion.length < 0.0) && fits(&word) {
             offer(word);
         }
         for motion in word.motions.iter_mut().filter(|motion| motion.length < 0.0) {
@@ -142,7 +181,9 @@ impl Words {
             let turn = motion.turn - TAU.copysign(motion.turn);
             *motion = Motion { length: motion.length / motion.turn * turn, turn };
         }
-        offer(word);
+        if fits(&word) {
+            offer(word);
+        }
     }
 }
 
@@ -177,7 +218,7 @@ fn every_word_leads_from_the_one_pose_to_the_other() {
             point: DVec2::new(number(5.0), number(5.0)),
             heading: crate::geometry::direction(number(4.0) * TAU / 4.0),
         };
-        let words = Words { from: pose(), to: pose(), may_reverse: case % 2 == 0 };
+        let words = Words { from: pose(), to: pose(), may_reverse: case % 2 == 0, swings: [Swing::FREE; 2] };
         let mut follow = |word: Word| {
             let end = word.curves().fold(words.from, |pose, (curve, is_backwards)| {
                 assert!(

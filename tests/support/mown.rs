@@ -71,33 +71,44 @@ impl Kind {
             &[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
         };
         let (turn, size) = (DVec2::from_angle(between(0.0, TAU)), DVec2::from(self.size));
-        let corner = |&at: &(f64, f64)| turn.rotate((DVec2::from(at) + DVec2::new(between(-0.06, 0.06), between(-0.06, 0.06))) * size);
+        let corner = |&at: &(f64, f64)| {
+            turn.rotate((DVec2::from(at) + DVec2::new(between(-0.06, 0.06), between(-0.06, 0.06))) * size)
+        };
         let edge: Ring = shape.iter().map(corner).collect();
         let depth = self.headland + (self.laps - 1) as f64 * self.swath;
         let mut beds: Vec<(DVec2, f64, Ring)> = Vec::new();
         for _ in 0..60 * self.beds {
-            let (centre, radius) = (turn.rotate(DVec2::new(between(0.0, 1.0), between(0.0, 1.0)) * size), between(1.0, 2.5) * self.headland);
+            let (centre, radius) = (
+                turn.rotate(DVec2::new(between(0.0, 1.0), between(0.0, 1.0)) * size),
+                between(1.0, 2.5) * self.headland,
+            );
             let (sides, first) = (if between(0.0, 1.0) < 0.5 { 4 } else { 24 }, between(0.0, TAU));
             // The laps round a corner reach further than those along a side.
             let reach = radius + depth * if sides == 4 { 1.42 } else { 1.01 };
             let is_apart = beds.iter().all(|other| other.0.distance(centre) > other.1 + reach);
             if beds.len() < self.beds && is_apart && depth_in(&edge, centre) > reach + depth + 0.05 {
-                let clockwise = (0..sides).map(|side| centre + DVec2::from_angle(first - TAU * f64::from(side) / f64::from(sides)) * radius);
+                let clockwise = (0..sides)
+                    .map(|side| centre + DVec2::from_angle(first - TAU * f64::from(side) / f64::from(sides)) * radius);
                 beds.push((centre, reach, clockwise.collect()));
             }
         }
         let rings: Vec<_> = [edge].into_iter().chain(beds.into_iter().map(|bed| bed.2)).collect();
         let grid = draw(&rings);
         // Some planners end their stripes on the inner lap, and some half a swath inside it.
-        let inner: Vec<_> = rings.iter().map(|ring| offset(ring, depth + (seed / 2 % 2) as f64 * self.swath / 2.0)).collect();
-        let along = if seed % 5 < 3 { (rings[0][1] - rings[0][0]).normalize() } else { DVec2::from_angle(between(0.0, PI)) };
+        let inner: Vec<_> =
+            rings.iter().map(|ring| offset(ring, depth + (seed / 2 % 2) as f64 * self.swath / 2.0)).collect();
+        let along =
+            if seed % 5 < 3 { (rings[0][1] - rings[0][0]).normalize() } else { DVec2::from_angle(between(0.0, PI)) };
         let stripes = in_order(stripes(&inner, along, self.swath), inner[0][0]);
-        let laps = rings.iter().flat_map(|ring| (0..self.laps).map(move |lap| offset(ring, self.headland + lap as f64 * self.swath)));
+        let laps = rings
+            .iter()
+            .flat_map(|ring| (0..self.laps).map(move |lap| offset(ring, self.headland + lap as f64 * self.swath)));
         let passes = laps.map(|lap| [&lap[..], &lap[..1]].concat()).chain(stripes.iter().map(|stripe| stripe.to_vec()));
         let path = linked(&grid, passes, self.headland);
         let corners = path.windows(3).filter(|at| (at[1] - at[0]).angle_to(at[2] - at[1]).abs() > PI / 6.0).count();
         let step = |ends: &[DVec2]| {
-            let ([start, end], parts) = ([ends[0], ends[1]], if self.is_dense { (ends[0].distance(ends[1]) / CELL).ceil() } else { 1.0 });
+            let ([start, end], parts) =
+                ([ends[0], ends[1]], if self.is_dense { (ends[0].distance(ends[1]) / CELL).ceil() } else { 1.0 });
             (0..parts as u32).map(move |part| start.lerp(end, f64::from(part) / parts))
         };
         let plan = path.windows(2).flat_map(step).chain(path.last().copied()).map(Into::into).collect();
@@ -116,14 +127,19 @@ fn to_side(point: DVec2, (start, end): (DVec2, DVec2)) -> f64 {
 
 /// Negative outside.
 fn depth_in(ring: &Ring, point: DVec2) -> f64 {
-    let is_inside = crossings(std::slice::from_ref(ring), DVec2::X, point.y).iter().filter(|&&x| x > point.x).count() % 2 == 1;
+    let is_inside =
+        crossings(std::slice::from_ref(ring), DVec2::X, point.y).iter().filter(|&&x| x > point.x).count() % 2 == 1;
     sides(ring).map(|side| to_side(point, side)).fold(f64::MAX, f64::min) * if is_inside { 1.0 } else { -1.0 }
 }
 
 /// Where a line that lies some way to the left of the origin crosses the rings, in order along it.
 fn crossings(rings: &[Ring], along: DVec2, aside: f64) -> Vec<f64> {
     let local = |point: DVec2| DVec2::new(along.dot(point), along.perp_dot(point) - aside);
-    let crossed = rings.iter().flat_map(sides).map(|(start, end)| (local(start), local(end))).filter(|(a, b)| (a.y > 0.0) != (b.y > 0.0));
+    let crossed = rings
+        .iter()
+        .flat_map(sides)
+        .map(|(start, end)| (local(start), local(end)))
+        .filter(|(a, b)| (a.y > 0.0) != (b.y > 0.0));
     let mut places: Vec<_> = crossed.map(|(a, b)| a.x + (b.x - a.x) * a.y / (a.y - b.y)).collect();
     places.sort_by(f64::total_cmp);
     places
@@ -172,8 +188,12 @@ pub fn in_order(mut rows: Vec<Vec<[DVec2; 2]>>, mut here: DVec2) -> Vec<[DVec2; 
             })
         };
         let goes_on = rows.get(row + 1).is_some_and(|next| next.iter().any(is_alongside));
-        let Some(next) = goes_on.then_some(row + 1).or_else(|| rows.iter().position(|row| !row.is_empty())) else { return ordered };
-        let ends = (0..rows[next].len()).filter(|&stripe| !goes_on || is_alongside(&rows[next][stripe])).flat_map(|stripe| [(stripe, 0), (stripe, 1)]);
+        let Some(next) = goes_on.then_some(row + 1).or_else(|| rows.iter().position(|row| !row.is_empty())) else {
+            return ordered;
+        };
+        let ends = (0..rows[next].len())
+            .filter(|&stripe| !goes_on || is_alongside(&rows[next][stripe]))
+            .flat_map(|stripe| [(stripe, 0), (stripe, 1)]);
         let distance = |&(stripe, end): &(usize, usize)| rows[next][stripe][end].distance(here);
         let (stripe, end) = ends.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap();
         let stripe = rows[next].remove(stripe);
@@ -194,7 +214,9 @@ pub fn linked(grid: &Grid, passes: impl Iterator<Item = Vec<DVec2>>, room: f64) 
             let mut on_line = (0..parts as u32).map(|part| cell(end.lerp(pass[0], f64::from(part) / parts)));
             if !on_line.all(|cell| planner.connects(cell, cell)) {
                 let way = planner.route(cell(end), &[cell(pass[0])], Search::AStar).unwrap().cells;
-                let way = thin(grid, &way.into_iter().map(|cell| grid.centre(cell)).collect::<Vec<_>>(), &options).unwrap().waypoints();
+                let way = thin(grid, &way.into_iter().map(|cell| grid.centre(cell)).collect::<Vec<_>>(), &options)
+                    .unwrap()
+                    .waypoints();
                 path.extend(way[1..way.len() - 1].iter().map(|pose| DVec2::new(pose.x, pose.y)));
             }
         }
@@ -218,8 +240,12 @@ impl Cut {
         let on_lattice = |&at: &(f64, f64)| SLANT.rotate(at.into()) / side;
         for (start, end) in path.iter().map(on_lattice).zip(path.iter().skip(1).map(on_lattice)) {
             let parts = (start.distance(end) / (4.0 * radius)).ceil().max(1.0);
-            for part in (0..parts as u32).map(|part| [0, 1].map(|next| start.lerp(end, f64::from(part + next) / parts))) {
-                let (low, high) = ((part[0].min(part[1]) - radius).ceil().as_ivec2(), (part[0].max(part[1]) + radius).floor().as_ivec2());
+            for part in (0..parts as u32).map(|part| [0, 1].map(|next| start.lerp(end, f64::from(part + next) / parts)))
+            {
+                let (low, high) = (
+                    (part[0].min(part[1]) - radius).ceil().as_ivec2(),
+                    (part[0].max(part[1]) + radius).floor().as_ivec2(),
+                );
                 let near = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y)));
                 places.extend(near.filter(|&(x, y)| to_side(DVec2::new(x.into(), y.into()), (start, end)) <= radius));
             }
@@ -235,11 +261,18 @@ impl Cut {
         Self::along(&points.collect::<Vec<_>>(), width, side)
     }
 
+    pub fn positions(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.places.iter().map(|&place| self.position(place))
+    }
+
     /// The square metres of this cut that the other misses, and of the whole of it, among the places that `count`.
     pub fn missed_by(&self, other: &Self, counts: impl Fn((f64, f64)) -> bool) -> (f64, f64) {
-        let position = |&(x, y): &(i32, i32)| (SLANT.with_y(-SLANT.y).rotate(DVec2::new(x.into(), y.into())) * self.side).into();
-        let counted: Vec<_> = self.places.iter().filter(|place| counts(position(place))).collect();
+        let counted: Vec<_> = self.places.iter().filter(|&&place| counts(self.position(place))).collect();
         let missed = counted.iter().filter(|place| !other.places.contains(place)).count();
         (missed as f64 * self.side.powi(2), counted.len() as f64 * self.side.powi(2))
+    }
+
+    fn position(&self, (x, y): (i32, i32)) -> (f64, f64) {
+        (SLANT.with_y(-SLANT.y).rotate(DVec2::new(x.into(), y.into())) * self.side).into()
     }
 }

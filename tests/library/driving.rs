@@ -5,29 +5,11 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use lawnpath::{Error, Grid, Options, Request, Route, Status, make_route, thin};
 
 use crate::support::checker::{Point, length};
+use crate::support::field::{field, plan_through};
 use crate::support::garden;
 use crate::support::inspector::Inspector;
-use crate::support::lawn::{lawn, plain};
+use crate::support::lawn::plain;
 use crate::support::pieces::assert_joined;
-
-/// Rectangles are `(x, y, width, height)` in cells.
-fn field(beds: &[(usize, usize, usize, usize)]) -> Grid {
-    let mut grid = lawn(200, 200, &[], 0).placed(0.05, (0.0, 0.0), 0.0).unwrap();
-    for &(x, y, width, height) in beds {
-        grid.patch((y, x), height, width, &vec![100; width * height]).unwrap();
-    }
-    grid
-}
-
-fn plan_through(corners: &[Point]) -> Vec<Point> {
-    let side = |ends: &[Point]| {
-        let ((x0, y0), (x1, y1), parts) = (ends[0], ends[1], (length(ends[0], ends[1]) / 0.05).round().max(1.0));
-        (0..parts as u32)
-            .map(move |part| f64::from(part) / parts)
-            .map(move |t| (x0 + (x1 - x0) * t, y0 + (y1 - y0) * t))
-    };
-    corners.windows(2).flat_map(side).chain(corners.last().copied()).collect()
-}
 
 /// Every pose has the first heading, but for the last.
 fn drive(grid: &Grid, corners: &[Point], yaws: (f64, f64), via: &[Point], options: &Options) -> Result<Route, Error> {
@@ -185,28 +167,4 @@ fn where_the_radius_does_not_fit_the_arc_is_about_as_wide_as_fits() {
     let sharp: Vec<_> =
         route.pieces.iter().filter(|piece| piece.is_sharp(2.0)).map(|piece| piece.length / piece.turn).collect();
     assert!(matches!(sharp[..], [radius] if radius > 0.8), "{route:?}");
-}
-
-#[test]
-fn a_bad_footprint_is_refused_with_its_cause() {
-    let ring = |corners: u32| {
-        format!("{:?}", (0..corners).map(|n| <[f64; 2]>::from((f64::from(n) * 0.09).sin_cos())).collect::<Vec<_>>())
-    };
-    let outcome =
-        |footprint: &str| thin(&field(&[]), &[(5.0, 5.0)], &plain(|options| options.footprint = footprint.into()));
-    for sound in ["", " [ ] ", "[[1,0],[0,1],[0,-1],[1,0]]", "[ [1, 0] , [0, 1],\n[0, -1], ]", &ring(64), &ring(65)] {
-        assert!(outcome(sound).is_ok(), "{sound}");
-    }
-    let cases = [
-        ("0.3", "list of [x, y]"),
-        ("[[1,0],[0,nan],[0,-1]]", "list of [x, y]"),
-        ("[[1,0,0],[0,1,0],[0,-1,0]]", "list of [x, y]"),
-        ("[[1,0],[0,1]]", "an area"),
-        ("[[0,0],[1,0],[2,0]]", "an area"),
-        (&ring(100_000), "over the limit"),
-        ("[[51,0],[0,1],[0,-1]]", "1000 cells"),
-    ];
-    for (footprint, cause) in cases {
-        assert!(outcome(footprint).unwrap_err().to_string().contains(cause), "{footprint}");
-    }
 }

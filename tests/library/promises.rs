@@ -9,7 +9,7 @@ use crate::support::checker::{Checker, Point, length, to_segment};
 use crate::support::inspector::Inspector;
 use crate::support::lawn::plain;
 use crate::support::pieces::{along, as_planned};
-use crate::support::random::{Random, moved_case};
+use crate::support::random::{Random, each_seed, moved_case};
 use crate::support::{data, garden};
 
 /// The waypoints and the dense poses show the pieces.
@@ -46,7 +46,7 @@ fn passes_through(plan: &[Point], pose: Point, via: Point, cell: f64) -> bool {
 #[test]
 fn every_moved_route_keeps_the_promises_and_the_poses_that_it_must() {
     let (mut answered, mut rounded, mut with_body) = (0, 0, 0);
-    for seed in 0..2500 {
+    each_seed(2500, |seed| {
         let ((grid, plan, headings, options), mut random) = (moved_case(seed), Random::new(seed));
         let via = [plan[random.below(plan.len())]];
         let mut request = Request::new(&plan, &options);
@@ -64,7 +64,7 @@ fn every_moved_route_keeps_the_promises_and_the_poses_that_it_must() {
                     "seed {seed}: {error}"
                 );
                 assert!(error.status() == Status::Blocked && error.place().is_some(), "seed {seed}: {error}");
-                continue;
+                return;
             }
         };
         Inspector::new(&grid, &plan, &options).assert_sound(&route, seed);
@@ -87,19 +87,19 @@ fn every_moved_route_keeps_the_promises_and_the_poses_that_it_must() {
         answered += 1;
         rounded += usize::from(route.pieces.iter().any(|piece| piece.length != 0.0 && piece.turn != 0.0));
         with_body += usize::from(!options.footprint.is_empty() && route.pieces.len() > 1);
-    }
+    });
     assert!(answered > 1200 && rounded > 400 && with_body > 100, "{answered}, {rounded}, {with_body}");
 }
 
 #[test]
 fn a_search_that_is_stopped_at_any_moment_keeps_the_promises_or_names_the_budget() {
     let mut stopped = 0;
-    for seed in 0..700 {
+    each_seed(700, |seed| {
         let (grid, plan, headings, options) = moved_case(seed);
         let mut request = Request::new(&plan, &options);
         request.headings = &headings;
         if make_route(&grid, &request).is_err() {
-            continue;
+            return;
         }
         let looks_left = Cell::new(Random::new(seed).below(12));
         let interrupted = || looks_left.replace(looks_left.get().saturating_sub(1)) == 0;
@@ -114,7 +114,7 @@ fn a_search_that_is_stopped_at_any_moment_keeps_the_promises_or_names_the_budget
                 stopped += usize::from(route.status == Status::TimedOut);
             }
         }
-    }
+    });
     assert!(stopped > 60, "{stopped}");
 }
 

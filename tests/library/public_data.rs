@@ -1,9 +1,11 @@
 //! Real maps and plans. Without `LAWNPATH_DATA`, `scripts/test` leaves these out.
 
-use lawnpath::{Connectivity, Options, Planner, Search, shortcut, thin};
+use lawnpath::{Connectivity, Options, Planner, Request, Search, make_route, shortcut, thin};
 
 use crate::support::checker::Checker;
-use crate::support::lawn::plain;
+use crate::support::inspector::Inspector;
+use crate::support::lawn::{plain, with};
+use crate::support::random::each_seed;
 use crate::support::{data, oracle};
 
 #[test]
@@ -68,4 +70,21 @@ fn every_saved_map_loads() {
         println!("{name}: {:?}", loaded.warnings);
         assert!(name != "depot" || loaded.warnings[0].contains("free_thresh"));
     }
+}
+
+#[test]
+#[ignore = "needs LAWNPATH_DATA"]
+fn nav2_plans_are_transits_that_need_no_options() {
+    let maps: Vec<_> = data::entries("nav2").unwrap().iter().map(|folder| data::nav2_plans_with_yaws(folder)).collect();
+    let cases: Vec<_> = maps.iter().flat_map(|(grid, plans)| plans.iter().map(move |plan| (grid, plan))).collect();
+    each_seed(240, |number| {
+        let (grid, (plan, yaws)) = cases[number as usize];
+        for options in [Options::default(), with(|options| options.allow_unknown = true)] {
+            let mut request = Request::new(plan, &options);
+            request.headings = yaws;
+            let route = make_route(grid, &request).unwrap_or_else(|error| panic!("plan {number}: {error}"));
+            assert!(!route.is_mowing() && route.pieces.iter().all(|piece| piece.length >= 0.0), "plan {number}");
+            Inspector::new(grid, plan, &options).assert_sound(&route, number);
+        }
+    });
 }

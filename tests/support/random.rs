@@ -1,6 +1,7 @@
 //! Seeded maps and routes.
 
 use std::f64::consts::PI;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lawnpath::{Grid, Options};
 
@@ -21,6 +22,10 @@ impl Random {
 
     pub fn fraction(&mut self) -> f64 {
         self.0.rand_float().into()
+    }
+
+    pub fn between(&mut self, least: f64, most: f64) -> f64 {
+        least + (most - least) * self.fraction()
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -138,4 +143,10 @@ pub fn moved_case(seed: u64) -> (Grid, Vec<Point>, Vec<f64>, Options) {
     });
     let headings = headings.collect();
     (grid, plan, headings, options)
+}
+
+/// Runs a test for every seed, and names all that fail. One alone says little about how common a fault is.
+pub fn each_seed(count: u64, mut test: impl FnMut(u64)) {
+    let failed: Vec<_> = (0..count).filter(|&seed| catch_unwind(AssertUnwindSafe(|| test(seed))).is_err()).collect();
+    assert!(failed.is_empty(), "{} of {count} seeds failed: {failed:?}", failed.len());
 }

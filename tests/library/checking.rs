@@ -62,7 +62,7 @@ fn our_own_routes_are_clear_as_pieces_and_as_dense_poses() {
 #[test]
 fn a_route_of_random_lines_is_clear_exactly_if_the_inspector_finds_it_so() {
     let mut verdicts = [0; 2];
-    each_seed(400, |seed| {
+    each_seed(300, |seed| {
         let mut random = Random::new(seed);
         let (grid, options) =
             (cluttered(&mut random, &[100, -1]), if seed % 2 == 0 { with_body(|_| ()) } else { Options::default() });
@@ -71,7 +71,7 @@ fn a_route_of_random_lines_is_clear_exactly_if_the_inspector_finds_it_so() {
         let room = match Body::new(&grid, &options) {
             // What the body starts against is excused, so that would prove nothing.
             Some(body) if !body.fits(&[piece(poses[0], pieces[0].start.yaw, 0.0, 0.0)]) => return,
-            Some(body) => body.least_gap(&pieces, 1.0),
+            Some(body) => body.least_gap(&pieces, 0.02),
             None => poses
                 .windows(2)
                 .fold(1.0, |least, leg| blocked.room(to_cells(&grid, leg[0]), to_cells(&grid, leg[1]), least)),

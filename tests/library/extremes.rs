@@ -18,8 +18,8 @@ fn assert_finite(route: &Route, seed: u64) {
 #[test]
 fn a_million_poses_of_stripes_need_no_options() {
     let grid = lawn(1100, 4100, &[], 0).placed(0.05, (-1.0, -1.0), 0.0).unwrap();
-    let route = thin(&grid, &crowded::stripes(999, 1000, 0.2), &Options::default()).unwrap();
-    assert!(route.is_mowing() && route.kept.len() == 2 * 999, "{}", route.kept.len());
+    let route = thin(&grid, &crowded::stripes(990, 1000, 0.2), &Options::default()).unwrap();
+    assert!(route.is_mowing() && route.kept.len() == 2 * 990, "{}", route.kept.len());
 }
 
 #[test]

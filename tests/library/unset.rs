@@ -82,8 +82,9 @@ fn a_body_alone_is_kept_clear_and_is_refused_only_where_the_plan_has_no_room_for
         match inspected(&grid, &plan, &yaws, &options, seed) {
             Ok(route) => {
                 let first = route.pieces[0].start.yaw;
-                assert!(yaws.first().is_none_or(|&yaw| turn_between(yaw, first).abs() < 1e-6), "seed {seed}");
-                assert!(!route.is_mowing() && route.pieces.iter().all(|piece| piece.length >= 0.0), "seed {seed}");
+                assert!(yaws.first().is_none_or(|&yaw| turn_between(yaw, first).abs() < 1e-6), "seed {seed}: {yaws:?}");
+                let is_forwards = route.pieces.iter().all(|piece| piece.length >= 0.0);
+                assert!(!route.is_mowing() && is_forwards, "seed {seed}: {route:?}");
                 assert!(route.length < 1.2 * route.input_length + 1.0, "seed {seed}: {route:?}");
                 (answered, rescued) = (answered + 1, rescued + usize::from(!fits));
             }

@@ -52,7 +52,7 @@ impl<'a> Inspector<'a> {
         let is_sharp = |piece: &&Piece| piece.length == 0.0 || radius(piece) < self.options.turning_radius.max(least);
         assert_eq!(route.sharp_turns, route.pieces.iter().filter(is_sharp).count(), "seed {seed}");
         if let Some(fault) = self.fault(route) {
-            panic!("seed {seed}: {fault}");
+            panic!("seed {seed}: {fault}. {:?} {route:?}", self.options);
         }
     }
 

@@ -145,8 +145,12 @@ pub fn moved_case(seed: u64) -> (Grid, Vec<Point>, Vec<f64>, Options) {
     (grid, plan, headings, options)
 }
 
-/// Runs a test for every seed, and names all that fail. One alone says little about how common a fault is.
+/// Runs a test for every seed, and names all that fail: one alone says little about how common a fault is.
+///
+/// `LAWNPATH_SEED` picks one. A test's count of its cases then fails, after that seed has been run.
 pub fn each_seed(count: u64, mut test: impl FnMut(u64)) {
-    let failed: Vec<_> = (0..count).filter(|&seed| catch_unwind(AssertUnwindSafe(|| test(seed))).is_err()).collect();
+    let seeds =
+        std::env::var("LAWNPATH_SEED").map(|seed| seed.parse().unwrap()).map_or(0..count, |seed| seed..seed + 1);
+    let failed: Vec<_> = seeds.filter(|&seed| catch_unwind(AssertUnwindSafe(|| test(seed))).is_err()).collect();
     assert!(failed.is_empty(), "{} of {count} seeds failed: {failed:?}", failed.len());
 }

@@ -15,6 +15,8 @@ use crate::turns::with_turns_on_the_spot;
 const ON_AN_ARC: f64 = 1e-3;
 /// Metres and radians within which a piece starts where the last one ended. A file may have rounded both.
 const JOINED: f64 = 2e-3;
+/// The share by which an arc may be tighter than the robot can turn. Its radius is worked out from rounded numbers.
+const ROUNDED_RADIUS: f64 = 1e-3;
 
 /// One place at which a route breaks a rule.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -87,6 +89,7 @@ fn findings(grid: &Grid, request: &Request, strokes: impl FnOnce(&Plan) -> Vec<S
         cost_tolerance: 100,
         max_deviation: 0.0,
         max_detour: 0.0,
+        min_turning_radius: request.options.min_turning_radius * (1.0 - ROUNDED_RADIUS),
         ..request.options.clone()
     };
     let request = Request { options: &options, via_points: &[], is_trusted: false, ..*request };

@@ -7,6 +7,8 @@ use crate::geometry::{Segment, distances_along, douglas_peucker};
 
 /// In cells. It is less than the spacing of stripes that are a cell apart.
 const TOLERANCE: f64 = 0.9;
+/// So many corners in a row, within so many metres of the first, are the noise of a recorded robot that stood still.
+const STANDSTILL: (usize, f64) = (8, 0.3);
 
 /// Edge `n` leads from corner `n` to the next.
 pub struct Outline {
@@ -23,7 +25,9 @@ impl Outline {
         let mut poses = vec![0];
         for last in fixed.iter().copied().chain([path.goal()]) {
             let first = poses[poses.len() - 1];
-            poses.extend(douglas_peucker(&path.points[first..=last], TOLERANCE)[1..].iter().map(|pose| first + pose));
+            let points = &path.points[first..=last];
+            let corners = without_standstills(points, &douglas_peucker(points, TOLERANCE), path.in_cells(STANDSTILL.1));
+            poses.extend(corners[1..].iter().map(|pose| first + pose));
         }
         let corners: Vec<_> = poses.iter().map(|&pose| path.points[pose]).collect();
         Self { distances: distances_along(corners.iter().copied()), poses, corners }
@@ -41,4 +45,15 @@ impl Outline {
     pub fn length(&self, first: usize, last: usize) -> f64 {
         self.distances[last] - self.distances[first]
     }
+}
+
+/// Of each standstill among some corners, only the first and the last are kept.
+fn without_standstills(points: &[DVec2], mut corners: &[usize], radius: f64) -> Vec<usize> {
+    let mut kept = Vec::with_capacity(corners.len());
+    while let Some(&first) = corners.first() {
+        let near = corners.iter().take_while(|&&corner| points[corner].distance(points[first]) < radius).count();
+        kept.push(first);
+        corners = &corners[if near >= STANDSTILL.0 { near - 1 } else { 1 }..];
+    }
+    kept
 }

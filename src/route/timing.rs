@@ -76,7 +76,10 @@ pub fn trajectory(route: &Route, checker: &Checker) -> Vec<TimedPose> {
         pose
     };
     let mut poses: Vec<_> = parts.iter().zip(speeds.windows(2)).map(timed).collect();
-    poses.push(TimedPose { time, pose: route.goal, speed: 0.0, curvature: 0.0, blade: false });
+    // The zero that a planner leaves at the goal is no heading to turn to.
+    let stays = route.pieces.last().filter(|_| route.final_turn == 0.0);
+    let pose = PlanarPose { yaw: stays.map_or(route.goal.yaw, Piece::end_yaw), ..route.goal };
+    poses.push(TimedPose { time, pose, speed: 0.0, curvature: 0.0, blade: false });
     poses
 }
 

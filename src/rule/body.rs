@@ -46,8 +46,13 @@ impl<'a> Rule<'a> for Body<'a> {
         run.each(|stroke| self.room(stroke, self.contact).map(drop).map_err(|cell| Violation::Contact.at_cell(cell)))
     }
 
-    /// A stroke is excused for arriving at a cell, and the next for leaving it. Together that is a collision.
-    fn whole(&self, strokes: &[Stroke], _: End) -> Verdict {
+    fn whole(&self, strokes: &[Stroke], start: End) -> Verdict {
+        // A route that leaves out the start of its plan has nothing to draw away from.
+        let late_start = strokes.first().map(|first| first.body_at(0.0)).filter(|pose| !pose.is_at(start.point));
+        if let Some(&cell) = late_start.map(|pose| self.touched_at(pose)).unwrap_or_default().first() {
+            return Err(Violation::Contact.at_cell(cell));
+        }
+        // A stroke is excused for arriving at a cell, and the next for leaving it. Together that is a collision.
         let Some((shape, _)) = self.parts.as_ref().filter(|_| self.plan.rules.docks_at_goal) else { return Ok(()) };
         for (number, stroke) in
             strokes.iter().enumerate().filter(|(_, stroke)| self.excuses(stroke.stretch) == [true; 2])

@@ -214,7 +214,8 @@ impl<'a> Search<'a> {
             && self.barriers.first().is_none_or(|&at| station.at <= at);
         let is_stuck = self.nodes[self.frontier].station.at < WINDOW * self.site.scale;
         followed.or_else(|| {
-            (may_start && is_stuck).then(|| Way { price: self.price_of_skipping(0..*tufts), via: Via::Nowhere })
+            (may_start && is_stuck && self.site.probe.fits(station.pose))
+                .then(|| Way { price: self.price_of_skipping(0..*tufts), via: Via::Nowhere })
         })
     }
 

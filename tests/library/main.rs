@@ -14,6 +14,7 @@ mod failures;
 mod footprints;
 mod grids;
 mod guarantee;
+mod mowing;
 mod planning;
 mod promises;
 mod public_data;

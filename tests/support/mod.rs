@@ -11,6 +11,7 @@ pub mod garden;
 pub mod inspector;
 pub mod lawn;
 pub mod maze;
+pub mod mown;
 pub mod oracle;
 pub mod patterns;
 pub mod pieces;

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::error::Error;
 use crate::geometry::{Curve, NO_TURN, PieceKind, Pose, Stroke, sign, turn_between};
+use crate::limits;
 use crate::map::Grid;
 use crate::request::{Clearance, Options, Plan, PlanKind, Request};
 use crate::route::{Piece, PlanarPose};
@@ -62,11 +63,16 @@ pub fn check(grid: &Grid, request: &Request) -> Result<Vec<Finding>, Error> {
 pub fn check_pieces(grid: &Grid, pieces: &[Piece], request: &Request) -> Result<Vec<Finding>, Error> {
     let poses = pieces.iter().map(|piece| piece.start).chain(pieces.last().map(|last| last.at(1.0)));
     let positions: Vec<_> = poses.map(PlanarPose::position).collect();
-    if let Some(number) = pieces
-        .iter()
-        .position(|piece| !(piece.turn.abs() <= std::f64::consts::TAU && (piece.start.yaw + piece.length).is_finite()))
-    {
-        let message = format!("piece {number} is not finite, or turns more than once round");
+    let mut cells = 0.0;
+    let is_sound = |piece: &Piece| {
+        cells += piece.length.abs() / grid.resolution();
+        piece.turn.abs() <= std::f64::consts::TAU && piece.start.yaw.is_finite() && cells <= limits::PLAN_CELLS
+    };
+    if let Some(number) = pieces.iter().map(is_sound).position(|is_sound| !is_sound) {
+        let message = format!(
+            "piece {number} is not finite, turns more than once round, or takes the route over {} cells",
+            limits::PLAN_CELLS
+        );
         return Err(Error::new(crate::Status::InvalidPlan, message).at_index(number));
     }
     let request = Request { dock: request.dock, ..Request::new(&positions, request.options) };

@@ -7,7 +7,7 @@ mod seeded;
 
 use std::time::{Duration, Instant};
 
-use lawnpath::{Grid, Options, Route, thin};
+use lawnpath::{Error, Grid, Options, Request, Route, make_route};
 
 const SECTIONS: [(&str, fn()); 7] = [
     ("lawns", seeded::lawns),
@@ -30,15 +30,14 @@ fn main() {
 }
 
 /// The route, and the least time of some runs.
-fn timed(
-    grid: &Grid,
-    plan: &[(f64, f64)],
-    options: &Options,
-    runs: usize,
-) -> (Result<Route, lawnpath::Error>, Duration) {
+fn timed(grid: &Grid, plan: &[(f64, f64)], options: &Options, runs: usize) -> (Result<Route, Error>, Duration) {
+    timed_request(grid, &Request::new(plan, options), runs)
+}
+
+fn timed_request(grid: &Grid, request: &Request, runs: usize) -> (Result<Route, Error>, Duration) {
     let run = |_| {
         let started = Instant::now();
-        (thin(grid, plan, options), started.elapsed())
+        (make_route(grid, request), started.elapsed())
     };
     (0..runs).map(run).min_by_key(|run| run.1).expect("there is a run")
 }

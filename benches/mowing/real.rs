@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::DVec2;
-use lawnpath::{GardenOptions, Grid, MapFile, PlanKind};
+use lawnpath::{GardenOptions, Grid, MapFile, PlanKind, Request};
 
 use crate::mown::{Cut, in_order, linked, small_mower, stripes};
-use crate::{gear, timed};
+use crate::{gear, timed, timed_request};
 
 fn file(name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("LAWNPATH_DATA").or_else(|| {
@@ -88,17 +88,21 @@ pub fn stripe_ends() {
     for allow_reverse in [false, true] {
         let mut options = small_mower(allow_reverse);
         options.footprint = "[[0.55, 0.21], [0.55, -0.21], [-0.12, -0.21], [-0.12, 0.21]]".into();
-        options.plan_kind = Some(PlanKind::Mowing);
+        (options.plan_kind, options.reversing) = (Some(PlanKind::Mowing), Some(false));
+        (options.keep_start_heading, options.keep_goal_heading) = (Some(true), Some(true));
         let (mut smooth, mut refused, mut time) = (0, 0, Duration::ZERO);
         for row in &rows {
             let [lawn, x0, y0, yaw0, x1, y1, yaw1, length0, length1] = row[..] else {
                 panic!("{row:?} is not a stripe end")
             };
             let (end, start) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
-            let plan = [end - DVec2::from_angle(yaw0) * length0, end, start, start + DVec2::from_angle(yaw1) * length1];
-            let map = [&first, &first, &first, &isabey, &area1][lawn as usize];
-            let (route, took) = timed(&map.grid, &plan.map(Into::into), &options, 1);
-            // A route that leaves one of the two stripes out has not made the turn.
+            // The second stripe stops where the nose still has room.
+            let last = start + DVec2::from_angle(yaw1) * (length1 - 0.3).max(length1 / 2.0);
+            let plan = [end - DVec2::from_angle(yaw0) * length0, end, start, last].map(Into::into);
+            let (map, yaws) = ([&first, &first, &first, &isabey, &area1][lawn as usize], [yaw0, yaw0, yaw1, yaw1]);
+            let mut request = Request::new(&plan, &options);
+            request.headings = &yaws;
+            let (route, took) = timed_request(&map.grid, &request, 1);
             let turns = |route: &lawnpath::Route| route.turning > 3.0 && route.sharp_turns == 0;
             (smooth, refused, time) =
                 (smooth + u32::from(route.as_ref().is_ok_and(turns)), refused + u32::from(route.is_err()), time + took);

@@ -1,7 +1,7 @@
 //! Finds the detours that a plan makes on purpose. A planner wastes little length, so a detour that the map does not
 //! explain was meant: it leads to a via pose, or it is mowing.
 
-use super::outline::Outline;
+use super::outline::{NOISE, Outline};
 use super::path::Path;
 use crate::geometry::{SLACK, Segment};
 use crate::map::{CellLine, OCCUPIED};
@@ -38,15 +38,21 @@ impl<'a> Detours<'a> {
         let pairs = strides.take_while(|&stride| stride >= 2).flat_map(|stride| {
             (first..=last - stride).step_by(stride.div_ceil(8)).map(move |from| (from, from + stride))
         });
-        let (from, to) =
-            pairs.into_iter().find(|&(from, to)| self.is_wasteful(from, to) && !self.is_explained(from, to))?;
+        let mut wasteful = pairs.filter(|&(from, to)| self.is_wasteful(from, to));
+        wasteful.find_map(|(from, to)| self.farthest(from, to).filter(|_| !self.is_explained(from, to)))
+    }
+
+    /// The corner that leads farthest from the way between two others, unless that is only noise.
+    fn farthest(&self, from: usize, to: usize) -> Option<usize> {
         let chord = self.chord(from, to);
         // The longest way between the two is by the tip, even where the plan doubles back along the chord.
         let way = |&corner: &usize| {
             let point = self.outline.corners[corner];
             chord.start.distance(point) + point.distance(chord.end)
         };
-        (from + 1..to).max_by(|a, b| way(a).total_cmp(&way(b)))
+        let is_clear =
+            |&tip: &usize| chord.distance_squared_to(self.outline.corners[tip]).sqrt() > self.path.in_cells(NOISE);
+        (from + 1..to).max_by(|a, b| way(a).total_cmp(&way(b))).filter(is_clear)
     }
 
     /// The tips of all the detours between two corners, in no order.

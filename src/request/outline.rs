@@ -7,8 +7,10 @@ use crate::geometry::{Segment, distances_along, douglas_peucker};
 
 /// In cells. It is less than the spacing of stripes that are a cell apart.
 const TOLERANCE: f64 = 0.9;
-/// So many corners in a row, within so many metres of the first, are the noise of a recorded robot that stood still.
-const STANDSTILL: (usize, f64) = (8, 0.3);
+/// Metres that the noise of a recorded position can span. No smaller move shows a purpose.
+pub const NOISE: f64 = 0.3;
+/// So many corners in a row, all within the noise of the first, are a robot that stood still.
+const STANDSTILL: usize = 8;
 
 /// Edge `n` leads from corner `n` to the next.
 pub struct Outline {
@@ -26,7 +28,7 @@ impl Outline {
         for last in fixed.iter().copied().chain([path.goal()]) {
             let first = poses[poses.len() - 1];
             let points = &path.points[first..=last];
-            let corners = without_standstills(points, &douglas_peucker(points, TOLERANCE), path.in_cells(STANDSTILL.1));
+            let corners = without_standstills(points, &douglas_peucker(points, TOLERANCE), path.in_cells(NOISE));
             poses.extend(corners[1..].iter().map(|pose| first + pose));
         }
         let corners: Vec<_> = poses.iter().map(|&pose| path.points[pose]).collect();
@@ -53,7 +55,7 @@ fn without_standstills(points: &[DVec2], mut corners: &[usize], radius: f64) -> 
     while let Some(&first) = corners.first() {
         let near = corners.iter().take_while(|&&corner| points[corner].distance(points[first]) < radius).count();
         kept.push(first);
-        corners = &corners[if near >= STANDSTILL.0 { near - 1 } else { 1 }..];
+        corners = &corners[if near >= STANDSTILL { near - 1 } else { 1 }..];
     }
     kept
 }

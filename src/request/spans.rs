@@ -217,8 +217,10 @@ impl<'a> Work<'a> {
     }
 
     fn links(&self) -> Vec<Range<usize>> {
-        let links = (0..self.is_work.len()).filter(|&edge| !self.is_work[edge] && self.is_short(edge));
-        links.map(|edge| self.outline.poses[edge]..self.outline.poses[edge + 1]).collect()
+        let links: Vec<_> =
+            (0..self.is_work.len()).filter(|&edge| !self.is_work[edge] && self.is_short(edge)).collect();
+        let poses = |run: &[usize]| self.outline.poses[run[0]]..self.outline.poses[run[run.len() - 1] + 1];
+        links.chunk_by(|before, after| before + 1 == *after).map(poses).collect()
     }
 }
 

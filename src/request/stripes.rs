@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::outline::Outline;
+use super::outline::{NOISE, Outline};
 use super::path::Path;
 use crate::geometry::{Buckets, Curve, Segment, turn_between};
 use crate::map::CellLine;
@@ -55,7 +55,8 @@ impl<'a> Stripes<'a> {
 
     /// Whether the plan goes along an edge a second time.
     pub fn is_retraced(&self, edge: usize) -> bool {
-        self.beside(edge, 0.0, self.least_spacing().max(1.0)).is_some()
+        self.edges[edge].length() > self.path.in_cells(NOISE)
+            && self.beside(edge, 0.0, self.least_spacing().max(1.0)).is_some()
     }
 
     /// The first and last corners of each loop that goes once round and comes back to its start.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::leaving::leaves;
+use super::leaving::Leaving;
 use super::sweep::{gap_at_rest, sweep};
 use super::{End, Rule, Run, Verdict, Violation};
 use crate::geometry::{Curve, PieceKind, Pose, Stroke, TOUCHING};
@@ -87,12 +87,18 @@ impl Body<'_> {
             if gap >= self.contact {
                 room.gap = gap;
             } else if !excused.contains(&cell) {
-                self.excuse(shape, &stroke, cell)?;
+                if !self.is_excused(shape, &stroke, cell, |leaving| leaving.is_likely()) {
+                    return Break(cell);
+                }
                 excused.push(cell);
             }
             Continue(room.gap)
         });
-        contact.break_value().map_or(Ok(Room { needs_excuse: !excused.is_empty(), ..room }), Err)
+        // Following a cell through the body is slow, so it waits until nothing else is wrong.
+        let stuck = || {
+            excused.iter().copied().find(|&cell| !self.is_excused(shape, &stroke, cell, |leaving| leaving.is_proved()))
+        };
+        contact.break_value().or_else(stuck).map_or(Ok(Room { needs_excuse: !excused.is_empty(), ..room }), Err)
     }
 
     /// The gap at a pose, or `within` if that is less. Nothing is excused.
@@ -122,13 +128,13 @@ impl Body<'_> {
     }
 
     /// Docking is leaving, with time run backwards.
-    fn excuse(&self, shape: &Shape, stroke: &Stroke, cell: IVec2) -> ControlFlow<IVec2> {
-        let [may_leave, may_dock] = self.excuses(stroke.stretch);
+    fn is_excused(&self, shape: &Shape, stroke: &Stroke, cell: IVec2, test: impl Fn(&Leaving) -> bool) -> bool {
+        let ([at_start, at_goal], plan) = (self.excuses(stroke.stretch), self.plan);
+        let passes = |stroke, berth| test(&Leaving { shape, stroke, cell, contact: self.contact, berth });
         let rewound = || Stroke { curve: stroke.curve.reversed(), is_backwards: !stroke.is_backwards, ..*stroke };
-        let is_excused = self.plan.may_excuse(cell)
-            && (may_leave && leaves(shape, stroke, cell, self.contact, self.plan.first_point())
-                || may_dock && leaves(shape, &rewound(), cell, self.contact, self.plan.points[self.plan.goal()]));
-        if is_excused { Continue(()) } else { Break(cell) }
+        plan.may_excuse(cell)
+            && (at_start && passes(*stroke, plan.first_point())
+                || at_goal && passes(rewound(), plan.points[plan.goal()]))
     }
 
     /// Whether a stretch is near enough to the start to be leaving it, and to the goal to be docking.

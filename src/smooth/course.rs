@@ -179,7 +179,9 @@ impl<'a> Course<'a> {
 
     /// The penalty for the body's nearness along a curve, or `None` if it touches.
     pub fn body_room(&self, curve: &Curve, marks: (Mark, Mark)) -> Option<f64> {
-        let (body, wanted) = (&self.checker.body, self.checker.plan.robot.wanted_gap);
+        // A gap that is wide for the body is slow to measure, and `body_aim` sees it too.
+        let (body, robot) = (&self.checker.body, &self.checker.plan.robot);
+        let wanted = robot.wanted_gap.min(robot.half_width().max(1.0));
         if body.solid().is_none() {
             return Some(0.0);
         }

@@ -7,7 +7,7 @@ use wide::f32x4;
 
 use super::track::{Distance, Track};
 use super::words::Word;
-use crate::geometry::{Buckets, Curve, PieceKind};
+use crate::geometry::{Buckets, Curve, PieceKind, SLACK};
 use crate::request::Plan;
 
 /// A tuft that another pass cuts still counts this much, since that pass may be given up too.
@@ -80,7 +80,8 @@ impl Grass {
 
     /// How many tufts lie before a distance.
     pub fn before(&self, at: Distance) -> usize {
-        self.distances.partition_point(|&other| other < at)
+        // A station can be just at a tuft, and rounding must not choose its side.
+        self.distances.partition_point(|&other| other < at - SLACK)
     }
 
     /// The length of stripe that is lost if none of some tufts is cut.

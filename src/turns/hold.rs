@@ -12,6 +12,8 @@ const ROUNDED: f64 = 0.5;
 /// A line of this many metres, which is straight within this share of the tolerance, keeps its own ends. So a stripe is
 /// not tilted towards the turn after it.
 const STRIPE: (f64, f64) = (0.5, 0.05);
+/// Metres that an arc may cut off a corner of a dock's path. There is seldom room there for any other turn.
+const OFF_A_DOCKS_PATH: f64 = 0.05;
 
 /// Strokes for the poses `first..=last` that stay within a tolerance of them.
 pub fn hold(plan: &Plan, first: usize, last: usize, tolerance: f64) -> Vec<Stroke> {
@@ -54,7 +56,7 @@ pub fn dock_strokes(plan: &Plan) -> [Vec<Stroke>; 2] {
             .map(|corner| way[corner])
             .collect();
         let stretch = [if end == 0 { 0.0 } else { plan.goal() as f64 }; 2];
-        let curves = rounded(&points, &plan.robot, ROUNDED * tolerance).into_iter();
+        let curves = rounded(&points, &plan.robot, plan.in_cells(OFF_A_DOCKS_PATH)).into_iter();
         curves.map(|(_, curve)| Stroke::new(curve, PieceKind::Dock, stretch)).collect::<Vec<_>>()
     });
     let backwards = |stroke: Stroke| Stroke { curve: stroke.curve.reversed(), is_backwards: true, ..stroke };

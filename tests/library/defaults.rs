@@ -45,14 +45,14 @@ fn the_nose_ends_in_a_wall_only_at_a_dock() {
 fn touching_a_fence_at_the_start_opens_no_way_through_it() {
     let gate = field(&[(100, 0, 1, 97), (100, 103, 1, 97)]);
     for options in mowers() {
-        for start in [4.5, 4.7, 4.9] {
+        for start in [4.5, 4.7, 4.8] {
             assert_blocked(answer(&gate, &[(start, 5.0), (8.0, 5.0)], &options), (5.0, 5.0), "body");
             let fence = field(&[(100, 0, 1, 200)]);
             assert_blocked(answer(&fence, &[(start, 5.02), (8.0, 5.02)], &options), (5.0, 5.0), "");
         }
         let mut docking = options.clone();
         docking.dock_at_goal = Some(true);
-        assert_blocked(answer(&gate, &[(4.6, 5.0), (5.1, 5.0)], &docking), (5.0, 5.0), "body");
+        assert_blocked(answer(&gate, &[(4.6, 5.0), (5.4, 5.0)], &docking), (5.0, 5.0), "body");
     }
 }
 

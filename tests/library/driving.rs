@@ -8,7 +8,7 @@ use crate::support::checker::{Point, length};
 use crate::support::field::{field, plan_through};
 use crate::support::garden;
 use crate::support::inspector::Inspector;
-use crate::support::lawn::plain;
+use crate::support::lawn::{plain, with};
 use crate::support::pieces::assert_joined;
 
 /// Every pose has the first heading, but for the last.
@@ -150,12 +150,13 @@ fn a_plan_that_dips_into_a_keep_out_zone_is_moved_clear_and_one_that_goes_throug
 }
 
 #[test]
-fn stripes_joined_by_u_turns_become_a_line_and_an_arc_each() {
+fn stripes_joined_by_u_turns_become_a_line_each_and_keep_their_turns() {
     let ((grid, plan), options) =
-        (garden::stripes(6, 0.45), plain(|options| (options.turning_radius, options.max_deviation) = (0.4, 0.03)));
+        (garden::stripes(6, 0.45), with(|options| (options.turning_radius, options.max_deviation) = (0.4, 0.03)));
     let route = thin(&grid, &plan, &options).unwrap();
     Inspector::new(&grid, &plan, &options).assert_sound(&route, 0);
-    assert!(route.sharp_turns == 0 && route.pieces.len() == 11 && route.max_deviation < 0.03, "{route:?}");
+    let stripes = route.pieces.iter().filter(|piece| piece.turn == 0.0 && piece.length > 7.8).count();
+    assert!(route.sharp_turns == 0 && stripes == 6 && route.max_deviation <= 0.02, "{route:?}");
 }
 
 #[test]

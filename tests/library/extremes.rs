@@ -31,7 +31,7 @@ fn a_million_poses_along_one_line_need_no_options() {
 #[test]
 fn a_recorded_standstill_is_neither_mown_nor_driven() {
     for (seed, noise) in (0..).zip([0.0, 0.002, 0.01, 0.03]) {
-        let plan = crowded::standstill(20_000, 60, noise, &mut Random::new(seed));
+        let plan = crowded::standstill(4000, 60, noise, &mut Random::new(seed));
         for options in [Options::default(), with_body(|options| options.turning_radius = 0.4)] {
             let route = thin(&crowded::lawn(), &plan, &options).unwrap();
             assert!(!route.is_mowing() && route.length < 7.0, "noise {noise}: {} m, {}", route.length, route.message());

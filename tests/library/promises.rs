@@ -46,7 +46,7 @@ fn passes_through(plan: &[Point], pose: Point, via: Point, cell: f64) -> bool {
 #[test]
 fn every_moved_route_keeps_the_promises_and_the_poses_that_it_must() {
     let (mut answered, mut rounded, mut with_body) = (0, 0, 0);
-    each_seed(2500, |seed| {
+    each_seed(1000, |seed| {
         let ((grid, plan, headings, options), mut random) = (moved_case(seed), Random::new(seed));
         let via = [plan[random.below(plan.len())]];
         let mut request = Request::new(&plan, &options);

@@ -10,6 +10,8 @@ use lawnpath::{Connectivity, Grid, Options, Piece, PlanKind, Planner, Search, th
 /// A mower of 0.55 x 0.40 m, whose axle is 0.1 m from its rear.
 pub const SMALL_BODY: &str = "[[0.45, 0.2], [0.45, -0.2], [-0.1, -0.2], [-0.1, 0.2]]";
 const CELL: f64 = 0.05;
+/// Metres between an arc and the lines that stand for it.
+const CHORD_ERROR: f64 = 3e-4;
 
 type Ring = Vec<DVec2>;
 
@@ -255,7 +257,7 @@ impl Cut {
 
     pub fn by(pieces: &[Piece], width: f64, side: f64) -> Self {
         let points = pieces.iter().flat_map(|piece| {
-            let parts = (piece.turn.abs() / 0.15).ceil().max(1.0);
+            let parts = ((piece.turn * piece.length).abs() / (8.0 * CHORD_ERROR)).sqrt().ceil().max(1.0);
             (0..=parts as u32).map(move |part| piece.at(f64::from(part) / parts).position())
         });
         Self::along(&points.collect::<Vec<_>>(), width, side)

@@ -26,14 +26,15 @@ ARGUMENTS = {
     "rviz": ("auto", "Start rviz: true, false, or auto for a simulation where rviz2 and a display exist"),
     "map": ("", "A map file for the simulated lawn, in place of a seeded garden"),
     "margin": ("", "Metres by which the lawns of a polygon garden are grown. By default 0.05"),
-    "seed": ("1", "Which garden, and which tour of it"),
+    "seed": ("1", "Which garden, and the mower's slip and noise"),
     "map_topic": ("map", "The OccupancyGrid topic. Patches are read from this name plus _updates"),
     "plan_topic": ("plan", "The Path topic"),
     "waypoints_topic": ("waypoints", "Where to publish the waypoints"),
-    "turning_radius": ("", "Metres. With it, the simulated mower is a rectangle that drives arcs"),
-    "footprint": ("", "The body's corners, as Nav2 writes them. By default the simulated mower's, or as the file says"),
+    "turning_radius": ("", "Metres. By default as the file says, or else the simulated mower's"),
+    "footprint": ("", "The body's corners, as Nav2 writes them. By default as for turning_radius"),
+    "dock": ("", "The docked robot's x,y,yaw on the map. By default as for turning_radius"),
     "costmap_service": ("", "A nav2_msgs/GetCostmap service for the action. By default, as the parameter file says"),
-    "params_file": (str(HERE / "lawnpath.yaml"), "The nodes' parameters"),
+    "params_file": ("", "The nodes' parameters. They win over the simulated mower's"),
     "namespace": ("", "A namespace for everything, tf included"),
     "use_sim_time": ("", "Take the time from /clock: true or false. By default, as the parameter file says"),
     "time_scale": ("", "Simulated seconds for each real one. By default, as the parameter file says"),
@@ -67,10 +68,12 @@ def nodes(context: LaunchContext) -> list[Action]:
     def is_true(name: str) -> bool:
         return bool(IfCondition(LaunchConfiguration(name)).evaluate(context))
 
-    # launch_ros would only warn, and the robot would run with no clearance.
-    params_file = os.path.expanduser(given["params_file"])
-    if not os.path.isfile(params_file):
-        raise FileNotFoundError(f"params_file {params_file} does not exist")
+    files = [str(HERE / "simulation.yaml")] if is_true("sim") else []
+    if params_file := os.path.expanduser(given["params_file"]):
+        # launch_ros would only warn, and the robot would run with no body.
+        if not os.path.isfile(params_file):
+            raise FileNotFoundError(f"params_file {params_file} does not exist")
+        files.append(params_file)
 
     clock = {"use_sim_time": is_true("use_sim_time")} if given["use_sim_time"] else {}
     remappings = [
@@ -85,13 +88,12 @@ def nodes(context: LaunchContext) -> list[Action]:
     placement = {"namespace": given["namespace"] or None, "remappings": remappings}
 
     route: dict[str, object] = {"turning_radius": float(given["turning_radius"])} if given["turning_radius"] else {}
-    if given["footprint"]:
-        # Otherwise it would be read as a list of lists, which no parameter can be.
-        route["footprint"] = ParameterValue(given["footprint"], value_type=str)
-    if given["costmap_service"]:
-        route["costmap_service"] = given["costmap_service"]
-    # The simulated mower's own settings go between the file and the arguments.
-    files = [params_file, str(HERE / "mower.yaml")] if is_true("sim") and route.get("turning_radius") else [params_file]
+    # Otherwise a footprint would be read as a list of lists, which no parameter can be.
+    texts = ("footprint", "dock", "costmap_service")
+    route |= {name: ParameterValue(given[name], value_type=str) for name in texts if given[name]}
+    if is_true("sim") and given["map"]:
+        # The seeded gardens' dock is not on this map.
+        route.setdefault("dock", ParameterValue("", value_type=str))
 
     def ours(executable: str, name: str, **settings: object) -> Node:
         overrides = {**clock, **settings}
@@ -109,8 +111,7 @@ def nodes(context: LaunchContext) -> list[Action]:
     if is_true("sim"):
         lawn: dict[str, object] = {name: os.path.expanduser(given[name]) for name in ("map", "record") if given[name]}
         lawn |= {name: float(given[name]) for name in ("time_scale", "margin") if given[name]}
-        seed = int(given["seed"])
-        started += [ours("lawn_sim", "lawn_sim", seed=seed, **lawn), ours("grid_planner", "grid_planner", seed=seed)]
+        started += [ours("lawn_sim", "lawn_sim", seed=int(given["seed"]), **lawn), ours("grid_planner", "grid_planner")]
     if (is_true("sim") and can_show_rviz()) if given["rviz"] == "auto" else is_true("rviz"):
         config = ["-d", rviz_config(given["map"])]
         parameters = [clock] if clock else []

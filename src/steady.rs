@@ -45,6 +45,8 @@ const MOST_ROUTES: usize = 64;
 pub struct Steady {
     /// The one that was used last is at the end.
     held: Vec<Held>,
+    /// Whether the last answer was the rest of an earlier route.
+    pub(crate) has_kept: bool,
 }
 
 impl Steady {
@@ -61,6 +63,7 @@ impl Steady {
     /// # Errors
     /// As [`make_route`].
     pub fn route(&mut self, grid: &Grid, request: &Request) -> Result<Route, Error> {
+        self.has_kept = false;
         let plan = Plan::new(grid, request)?;
         let new = make_route(grid, request);
         if !is_plain_transit(&plan) || new.as_ref().is_err_and(|refusal| refusal.status() != Status::Blocked) {
@@ -73,6 +76,7 @@ impl Steady {
                 && let Some(rest) = held.rest(grid, request)
             {
                 self.held.push(held);
+                self.has_kept = true;
                 return Ok(rest);
             }
         }

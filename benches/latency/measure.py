@@ -76,7 +76,9 @@ def main() -> None:
         executor.add_node(node)
         node.create_publisher(OccupancyGrid, "ours/map", LATCHED).publish(lawn())
         contenders = [contender(node, executor, "ours", 3), contender(node, executor, "echo", 400)]
-        time.sleep(3)
+        # This also takes the empty path with which the node starts.
+        for _ in range(300):
+            executor.spin_once(timeout_sec=0.01)
         rounds = [[round_trip() for round_trip in contenders] for _ in range(ROUNDS)]
     ours, echo = (statistics.median(times) * 1e6 for times in zip(*rounds, strict=True))
     print(f"median of {ROUNDS}: shortcut {ours:.0f} µs, echo {echo:.0f} µs, ratio {ours / echo:.2f}")

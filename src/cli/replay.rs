@@ -106,7 +106,7 @@ impl Replay<'_> {
             plan: Arc::new(plan),
             options: self.options.clone(),
             via_points: self.via_points.clone(),
-            remake: None,
+            ..Task::default()
         };
         let mut answers = self.state.settle(Event::Plan(task.clone()), arrival).into_iter().map(answer_of);
         let published = answers.rfind(|answer| Arc::ptr_eq(&answer.task.plan, &task.plan));

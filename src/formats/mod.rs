@@ -13,7 +13,7 @@ mod map_server;
 #[cfg(any(feature = "cli", feature = "ros"))]
 pub mod output;
 mod parameters;
-#[cfg(any(feature = "cli", feature = "ros"))]
+#[cfg(feature = "cli")]
 pub mod picture;
 #[cfg(feature = "cli")]
 pub mod route;

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec2, DVec3};
 use r2r::builtin_interfaces::msg::Time;
 use r2r::geometry_msgs::msg::{Point, Pose, PoseArray, PoseStamped, Quaternion};
-use r2r::lawnpath::msg::{Piece as PieceMessage, PlanarPose, Route, ShortcutReport};
+use r2r::lawnpath::msg::{self, Route, ShortcutReport, Trajectory};
 use r2r::map_msgs::msg::OccupancyGridUpdate;
 use r2r::nav_msgs::msg::{MapMetaData, OccupancyGrid, Path};
 use r2r::std_msgs::msg::Header;
@@ -11,7 +11,7 @@ use r2r::tf2_msgs::msg::TFMessage;
 
 use crate::error::{Error, Status};
 use crate::map::Grid;
-use crate::route::{Piece, Report};
+use crate::route::{Piece, PlanarPose, Report, TimedPose};
 use crate::state::{self, Link, Map, Patch, PlanMessage, Stamp, ViaPoints};
 
 pub fn map(OccupancyGrid { header, info, data }: OccupancyGrid) -> Result<Map, Error> {
@@ -67,18 +67,33 @@ pub fn pose(pose: &Pose) -> state::Pose {
     (vector(&pose.position), quaternion(&pose.orientation))
 }
 
-/// A route's pieces, or none if any is not finite.
-pub fn pieces(route: &Route) -> Vec<Piece> {
-    let piece = |&PieceMessage { start: PlanarPose { x, y, yaw }, length, turn, plan_index }: &PieceMessage| {
-        let is_finite = [x, y, yaw, length, turn].iter().all(|number| number.is_finite());
-        is_finite.then_some(Piece { start: (x, y, yaw), length, turn, plan_index: plan_index as usize })
+/// A trajectory's poses, or none if any is not finite.
+pub fn trajectory(trajectory: &Trajectory) -> Vec<TimedPose> {
+    let timed = |&msg::TimedPose { time, pose: msg::PlanarPose { x, y, yaw }, speed, curvature, blade }| {
+        let is_finite = [time, x, y, yaw, speed, curvature].iter().all(|number| number.is_finite());
+        is_finite.then_some(TimedPose { time, pose: PlanarPose { x, y, yaw }, speed, curvature, blade })
     };
-    route.pieces.iter().map(piece).collect::<Option<_>>().unwrap_or_default()
+    trajectory.poses.iter().map(timed).collect::<Option<_>>().unwrap_or_default()
+}
+
+pub fn trajectory_message(header: Header, poses: &[TimedPose]) -> Trajectory {
+    let timed = |&TimedPose { time, pose, speed, curvature, blade }: &TimedPose| msg::TimedPose {
+        time,
+        pose: planar_message(pose),
+        speed,
+        curvature,
+        blade,
+    };
+    Trajectory { header, poses: poses.iter().map(timed).collect() }
+}
+
+fn planar_message(PlanarPose { x, y, yaw }: PlanarPose) -> msg::PlanarPose {
+    msg::PlanarPose { x, y, yaw }
 }
 
 pub fn route_message(header: Header, report: &Report) -> Route {
-    let piece = |&Piece { start: (x, y, yaw), length, turn, plan_index }: &Piece| PieceMessage {
-        start: PlanarPose { x, y, yaw },
+    let piece = |&Piece { start, length, turn, plan_index, .. }: &Piece| msg::Piece {
+        start: planar_message(start),
         length,
         turn,
         plan_index: plan_index as u32,

@@ -1,88 +1,89 @@
-//! The true shape of the lawn, and the map that is made of it.
+//! The true shape of the garden, and the map that is made of it.
 
 use glam::{DVec2, IVec2};
 use oorandom::Rand32;
 
-use super::{BODY_RADIUS, Chassis, planner, room};
+use super::{Chassis, Dice, planner};
 use crate::error::{Error, Status};
-use crate::geometry::{Block, Polygon, Segment, corners_of};
-use crate::map::{Blocking, FREE, Grid, OCCUPIED, to_row_col};
-use crate::planning::near_blocked;
+use crate::geometry::{Block, Polygon, Pose, corners_of};
+use crate::map::{Blocking, FREE, Grid, OCCUPIED, to_row_col, to_xy};
+use crate::planning::{Planner, near_blocked};
 
-const SIZE: IVec2 = IVec2::new(300, 200);
-const RESOLUTION: f32 = 0.1;
-const START: DVec2 = DVec2::new(20.5, 20.5);
-/// Cells between one bed and the next: enough for the mower to pass.
-const GAP: f64 = 14.0;
-/// The charging station, just ahead of a mower that starts facing the hedge.
-const DOCK: Bed = Bed { centre: DVec2::new(START.x - 7.5, START.y), half_size: DVec2::new(0.5, 2.5), rounding: 0.5 };
+/// A seeded garden is a yard, a fence with a gate, and a lawn. All of these are in metres.
+const SIZE: DVec2 = DVec2::new(13.0, 7.5);
+const RESOLUTION: f32 = 0.05;
+const HEDGE: f64 = 0.2;
+const FENCE: f64 = 6.0;
+const GATE_WIDTH: f64 = 1.4;
+/// The docked mower. `launch/simulation.yaml` has this pose too.
+const DOCK: Pose = Pose { point: DVec2::new(1.0, 1.2), heading: DVec2::NEG_X };
+/// The charging station, which is just ahead of its nose.
+const STATION: (DVec2, DVec2) = (DVec2::new(0.0, 0.9), DVec2::new(0.35, 1.5));
+/// Between one bed and anything else: enough for the mower to pass.
+const GAP: f64 = 1.2;
+/// The least and the greatest side of the square that is mown on a saved map.
+const SQUARE: (f64, f64) = (3.0, 6.0);
 /// Nav2's value for a cell that the body cannot be centred on.
 const INSCRIBED: i8 = 99;
 
-/// A rectangle with its edge pushed out by `rounding`, which makes a tree of an empty one. In cells.
+/// A round bed, a tree or a toy.
 #[derive(Clone, Copy)]
-struct Bed {
-    centre: DVec2,
-    half_size: DVec2,
-    rounding: f64,
-}
-
-impl Bed {
-    /// The distance to a rectangle, which is negative if they overlap.
-    fn distance_to(self, centre: DVec2, half_size: DVec2) -> f64 {
-        ((centre - self.centre).abs() - self.half_size - half_size).max(DVec2::ZERO).length() - self.rounding
-    }
-
-    fn overlaps(self, outline: &Polygon) -> bool {
-        let core = Polygon(corners_of((self.centre - self.half_size, self.centre + self.half_size)).into());
-        let is_near = |side: Segment| core.sides().any(|own| own.distance_to_segment(side) < self.rounding);
-        outline.contains(self.centre) || core.contains(outline.0[0]) || outline.sides().any(is_near)
-    }
+pub struct Bed {
+    pub centre: DVec2,
+    pub radius: f64,
 }
 
 #[derive(Clone)]
 pub struct Garden {
-    /// What was there before any bed: the hedge, or a saved map. Its occupied cells are solid squares.
-    ground: Grid,
-    beds: Vec<Bed>,
+    /// What was there before any bed. Its occupied cells are solid squares.
+    pub(super) ground: Grid,
+    pub(super) beds: Vec<Bed>,
     /// The ground, with every cell that a bed overlaps occupied.
     map: Grid,
-    pub start: DVec2,
+    /// The grass to be mown: convex and anticlockwise, or empty.
+    pub lawn: Polygon,
+    pub start: Pose,
 }
 
 impl Garden {
-    pub fn seeded(seed: u64, chassis: Chassis) -> Result<Self, Error> {
-        let is_hedge = |cell: IVec2| cell.min_element() == 0 || (SIZE - cell).min_element() == 1;
-        let cells = Block::spanning(IVec2::ZERO, SIZE - 1).cells();
-        let values = cells.map(|cell| if is_hedge(cell) { OCCUPIED } else { FREE }).collect();
-        let ground = Grid::new(SIZE.y as usize, SIZE.x as usize, values)?.placed(RESOLUTION, (0.0, 0.0), 0.0)?;
-        let start = ground.placement().to_world(START).into();
-        let mut garden = Self { map: ground.clone(), ground, beds: Vec::new(), start };
+    pub fn seeded(seed: u64) -> Result<Self, Error> {
+        let (mut dice, far) = (Dice(Rand32::new(seed)), SIZE - HEDGE);
+        let lawn = Polygon(vec![
+            DVec2::new(FENCE, HEDGE + dice.between(0.0, 0.6)),
+            DVec2::new(dice.between(10.5, 11.6), HEDGE),
+            DVec2::new(far.x, dice.between(2.2, 4.0)),
+            DVec2::new(dice.between(11.0, 12.6), far.y),
+            DVec2::new(FENCE, far.y - dice.between(0.0, 0.6)),
+        ]);
+        let gate = DVec2::new(FENCE, dice.between(5.0, 5.8));
+        let is_in = |(low, high): (DVec2, DVec2), at: DVec2| at.cmpge(low).all() && at.cmplt(high).all();
+        let (yard, gateway) =
+            ((DVec2::splat(HEDGE), far.with_x(FENCE - HEDGE)), DVec2::new(2.0 * HEDGE, GATE_WIDTH / 2.0));
+        let is_free = |at| {
+            (is_in(yard, at) && !is_in(STATION, at)) || is_in((gate - gateway, gate + gateway), at) || lawn.contains(at)
+        };
 
-        let mut generator = Rand32::new(seed);
-        let mut between = |low: f64, high: f64| low + (high - low) * f64::from(generator.rand_float());
-        for _ in 0..400 {
-            let (half_size, rounding) = match garden.beds.len() {
-                0..8 => (DVec2::new(between(2.0, 28.0), between(2.0, 20.0)), between(2.0, 6.0)),
-                8..17 => (DVec2::ZERO, between(3.0, 9.0)),
-                _ => break,
-            };
-            let (low, high) = (half_size + rounding + GAP, SIZE.as_dvec2() - half_size - rounding - GAP);
-            let bed = Bed { centre: DVec2::new(between(low.x, high.x), between(low.y, high.y)), half_size, rounding };
-            let is_apart = |other: &Bed| other.distance_to(bed.centre, half_size) - rounding > GAP;
-            if garden.beds.iter().all(is_apart) && bed.distance_to(START, DVec2::ZERO) > GAP {
-                garden.plant(bed)?;
+        let size = (SIZE / f64::from(RESOLUTION)).round().as_ivec2();
+        let centres = Block::spanning(IVec2::ZERO, size - 1).cells().map(|cell| cell.as_dvec2() + 0.5);
+        let values = centres.map(|at| if is_free(at * f64::from(RESOLUTION)) { FREE } else { OCCUPIED }).collect();
+        let ground = Grid::new(size.y as usize, size.x as usize, values)?.placed(RESOLUTION, (0.0, 0.0), 0.0)?;
+        let mut garden = Self { map: ground.clone(), ground, beds: Vec::new(), lawn, start: DOCK };
+
+        for _ in 0..100 {
+            let radius = dice.between(0.3, 0.7);
+            let (low, high) = (yard.0 + radius + GAP, yard.1 - radius - GAP);
+            let centre = DVec2::new(dice.between(low.x, high.x), dice.between(low.y, high.y));
+            let is_apart = |other: &Bed| other.centre.distance(centre) > other.radius + radius + GAP;
+            if garden.beds.iter().all(is_apart) && is_apart(&Bed { centre: DOCK.point, radius: 1.0 }) {
+                garden.plant(Bed { centre, radius })?;
             }
-        }
-        if chassis == Chassis::Rectangle {
-            garden.plant(DOCK)?;
         }
         Ok(garden)
     }
 
-    /// A saved map, with the mower starting in its largest open area.
+    /// A saved map. The mower starts in its largest open area, and mows a square of that.
     pub fn on(ground: Grid, chassis: Chassis) -> Result<Self, Error> {
-        let planner = planner(&ground, chassis.room_to_turn(&ground))?;
+        let planner = planner(&ground, chassis.reach() + 2.0 * ground.resolution())?;
         let mut areas = std::collections::BTreeMap::new();
         for cell in (0..ground.rows()).flat_map(|row| (0..ground.cols()).map(move |col| (row, col))) {
             if let Some(region) = planner.region(cell) {
@@ -90,18 +91,16 @@ impl Garden {
             }
         }
         let no_room = || Error::new(Status::InvalidMap, "the map has no free place wide enough for the mower");
-        let start = ground.centre(areas.into_values().max().ok_or_else(no_room)?.1).into();
-        Ok(Self { map: ground.clone(), ground, beds: Vec::new(), start })
+        let start = areas.into_values().max().ok_or_else(no_room)?.1;
+        let lawn = largest_square(&ground, &planner, start);
+        let start = Pose { point: ground.centre(start).into(), heading: ground.placement().heading };
+        Ok(Self { map: ground.clone(), ground, beds: Vec::new(), lawn, start })
     }
 
-    pub fn plant_round_bed(&mut self, centre: DVec2, radius: f64) -> Result<(), Error> {
-        let centre = self.map.placement().to_cells(centre.into());
-        self.plant(Bed { centre, half_size: DVec2::ZERO, rounding: radius / self.map.resolution() })
-    }
-
-    fn plant(&mut self, bed: Bed) -> Result<(), Error> {
-        for cell in self.cells_around(bed.centre, bed.half_size + bed.rounding) {
-            if bed.distance_to(cell.as_dvec2() + 0.5, DVec2::splat(0.5)) < 0.0 {
+    pub fn plant(&mut self, bed: Bed) -> Result<(), Error> {
+        let (centre, radius) = (self.map.placement().to_cells(bed.centre.into()), bed.radius / self.map.resolution());
+        for cell in self.cells_in((centre - radius, centre + radius)) {
+            if Block::cell(cell).distance_to(centre) < radius {
                 self.map.patch(to_row_col(cell), 1, 1, &[OCCUPIED])?;
             }
         }
@@ -114,38 +113,47 @@ impl Garden {
     }
 
     /// The map's values as a Nav2 costmap would have them, with the cells near a bed inscribed.
-    pub fn inflated_values(&self) -> Vec<i8> {
+    pub fn inflated_values(&self, chassis: Chassis) -> Vec<i8> {
         let occupied = Blocking { threshold: OCCUPIED, allow_unknown: true };
-        let near = near_blocked(&self.map, occupied, room(&self.map) / self.map.resolution());
+        let near = near_blocked(&self.map, occupied, chassis.half_width() / self.map.resolution());
         let inflate = |(&value, near): (&i8, bool)| if near && value >= FREE { value.max(INSCRIBED) } else { value };
         self.map.values().iter().zip(near).map(inflate).collect()
     }
 
-    /// Whether the round mower's body, centred here, overlaps anything. This uses the true shapes, not the map.
-    pub fn touches(&self, position: DVec2) -> bool {
-        let (point, radius) = (self.map.placement().to_cells(position.into()), BODY_RADIUS / self.map.resolution());
-        let is_hit = |cell| self.ground.at(cell) >= OCCUPIED && Block::cell(cell).distance_to(point) < radius;
-        self.beds.iter().any(|bed| bed.distance_to(point, DVec2::ZERO) < radius)
-            || self.cells_around(point, DVec2::splat(radius)).any(is_hit)
-    }
-
-    /// The same for any outline.
-    pub fn touches_outline(&self, outline: &Polygon) -> bool {
-        let outline = outline.map(|corner| self.map.placement().to_cells(corner.into()));
-        let (low, high) = outline.bounds();
-        let (centre, half_size) = (low.midpoint(high), (high - low) / 2.0);
-        let overlaps = |bed: &Bed| bed.distance_to(centre, half_size) < 0.0 && bed.overlaps(&outline);
+    /// Whether an outline overlaps anything. This uses the true shapes, not the map.
+    pub fn touches(&self, outline: &Polygon) -> bool {
+        let in_cells = outline.map(|corner| self.map.placement().to_cells(corner.into()));
         let is_hit = |cell: IVec2| {
             self.ground.at(cell) >= OCCUPIED
-                && (outline.contains(cell.as_dvec2() + 0.5)
-                    || outline.sides().any(|side| side.distance_to_block(Block::cell(cell)) == 0.0))
+                && (in_cells.contains(cell.as_dvec2() + 0.5)
+                    || in_cells.sides().any(|side| side.distance_to_block(Block::cell(cell)) == 0.0))
         };
-        self.beds.iter().any(overlaps) || self.cells_around(centre, half_size).any(is_hit)
+        self.beds.iter().any(|bed| outline.depth_of(bed.centre) > -bed.radius)
+            || self.cells_in(in_cells.bounds()).any(is_hit)
     }
 
-    fn cells_around(&self, centre: DVec2, reach: DVec2) -> impl Iterator<Item = IVec2> + use<> {
-        let low = (centre - reach).as_ivec2().max(IVec2::ZERO);
-        let high = (centre + reach).as_ivec2().min(self.map.size() - 1);
-        Block { min: low, max: high }.cells()
+    fn cells_in(&self, (low, high): (DVec2, DVec2)) -> impl Iterator<Item = IVec2> + use<> {
+        Block { min: low.as_ivec2().max(IVec2::ZERO), max: high.as_ivec2().min(self.map.size() - 1) }.cells()
     }
+}
+
+/// The middle of the largest free square that can be reached from a cell. It is empty if that is too small to mow.
+fn largest_square(ground: &Grid, planner: &Planner, start: (usize, usize)) -> Polygon {
+    // The side of the largest square that ends at each cell of a row.
+    let (mut sides, mut best) = (vec![0; ground.cols() + 1], (0, start));
+    for row in 0..ground.rows() {
+        let above = sides.clone();
+        for col in 0..ground.cols() {
+            let is_free = ground.value((row, col)) == Some(FREE);
+            let side = if is_free { 1 + sides[col].min(above[col]).min(above[col + 1]) } else { 0 };
+            sides[col + 1] = side;
+            if side > best.0 && planner.connects(start, (row - side / 2, col - side / 2)) {
+                best = (side, (row, col));
+            }
+        }
+    }
+    let (side, resolution) = (best.0 as f64, ground.resolution());
+    let (centre, half) = (to_xy(best.1).as_dvec2() + 1.0 - side / 2.0, side.min(SQUARE.1 / resolution) / 2.0);
+    let corners = corners_of((centre - half, centre + half)).map(|corner| ground.placement().to_world(corner).into());
+    Polygon(if side * resolution >= SQUARE.0 { corners.into() } else { Vec::new() })
 }

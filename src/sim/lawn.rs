@@ -1,103 +1,107 @@
 //! The garden and the mower in it, advanced a time step at a time.
 
-use glam::DVec2;
+use std::ops::Range;
 
-use super::follower::Follower;
+use glam::DVec2;
+use oorandom::Rand32;
+
+use super::garden::Bed;
 use super::logbook::Logbook;
 use super::mower::Mower;
+use super::navigator::Navigator;
 use super::tracker::Tracker;
-use super::{BODY_RADIUS, Chassis, Garden, RECTANGLE, outline, planner, room};
-use crate::route::Piece;
+use super::{Chassis, Dice, Garden};
+use crate::geometry::turn_between;
+use crate::route::TimedPose;
 
 /// Simulated seconds a step.
 pub const TIME_STEP: f64 = 0.02;
-const NEW_BED_RADIUS: f64 = 0.5;
-/// The surprise comes once this many goals have been reached and this many metres driven since.
-const SURPRISE_AFTER: (usize, f64) = (1, 2.0);
-/// Metres from the mower within which no surprise appears, so that it can stop in time.
-const WARNING_DISTANCE: f64 = 3.0;
+/// In metres.
+const TOY_RADIUS: f64 = 0.15;
+const NEW_BED_RADIUS: f64 = 0.4;
+/// Metres from the mower at which the toy appears, so that there is room to go round it.
+const TOY_DISTANCE: Range<f64> = 1.5..1.8;
+
+/// What a time step may bring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum News {
+    /// The map has changed.
+    Toy,
+    /// The mower has come to rest, with nothing more to follow.
+    Rest,
+}
 
 pub struct Lawn {
     pub garden: Garden,
     pub chassis: Chassis,
     pub mower: Mower,
+    pub navigator: Navigator,
     pub logbook: Logbook,
-    /// Whether a bed is still to appear on the route by itself.
-    pub has_surprise: bool,
-    follower: Follower,
+    /// Where a toy is still to appear.
+    toy: Option<DVec2>,
     tracker: Tracker,
-    /// Goals reached when a place for the surprise was last looked for.
-    looked_at: Option<usize>,
+    is_driving: bool,
 }
 
 impl Lawn {
-    pub fn new(garden: Garden, chassis: Chassis, has_surprise: bool) -> Self {
-        let heading = if chassis == Chassis::Rectangle { std::f64::consts::PI } else { 0.0 };
-        let mower = Mower { position: garden.start, heading, ..Mower::default() };
+    /// `seed` decides the mower's slip and noise.
+    pub fn new(garden: Garden, chassis: Chassis, seed: u64, has_toy: bool) -> Self {
+        let (mut dice, corners) = (Dice(Rand32::new_inc(seed, 1)), &garden.lawn.0);
+        let middle = corners.iter().sum::<DVec2>() / corners.len() as f64;
         Self {
-            garden,
             chassis,
-            mower,
-            logbook: Logbook::default(),
-            has_surprise,
-            follower: Follower::default(),
+            mower: Mower::new(garden.start, &mut dice),
+            navigator: Navigator::new(garden.start, dice),
+            logbook: Logbook::new(&garden.lawn),
+            toy: Some(middle).filter(|toy| has_toy && toy.distance(garden.start.point) > TOY_DISTANCE.start),
             tracker: Tracker::default(),
-            looked_at: None,
+            is_driving: false,
+            garden,
         }
     }
 
-    pub fn follow(&mut self, waypoints: &[DVec2]) {
-        self.logbook.note_waypoints(waypoints);
-        self.follower.follow(waypoints, self.mower.position);
+    /// Takes a new trajectory. An empty one means stop.
+    pub fn follow(&mut self, trajectory: &[TimedPose]) {
+        self.tracker.follow(trajectory);
+        self.is_driving = true;
     }
 
-    pub fn follow_pieces(&mut self, pieces: &[Piece]) {
-        self.logbook.note_pieces(pieces);
-        self.tracker.follow(pieces, self.mower.position);
-    }
-
-    /// Returns whether the map changed.
-    pub fn step(&mut self) -> bool {
-        let before = self.mower;
-        let is_touching = if self.chassis == Chassis::Rectangle {
-            self.mower.drive(self.tracker.steer(&before));
-            self.garden.touches_outline(&outline(self.mower.pose()))
-        } else {
-            self.mower.drive(self.follower.steer(&before));
-            self.garden.touches(self.mower.position)
-        };
-        self.logbook.note_step(&before, &self.mower, is_touching);
-
-        let (goals, metres) = (self.logbook.goals_reached, self.logbook.current.metres);
-        let is_due = self.has_surprise && goals >= SURPRISE_AFTER.0 && metres >= SURPRISE_AFTER.1;
-        if !is_due || self.looked_at.replace(goals) == Some(goals) {
-            return false;
+    /// Nothing moves or is counted between trips, so a slow planner changes no figure.
+    pub fn step(&mut self) -> Option<News> {
+        if !self.is_driving {
+            return None;
         }
-        self.has_surprise = !self.place_for_surprise().is_some_and(|place| self.drop_bed(place));
-        !self.has_surprise
+        self.mower.drive(self.tracker.steer(self.navigator.forecast(&self.mower)));
+        self.navigator.observe(&self.mower);
+        self.logbook.note_step(&self.mower, self.garden.touches(&self.chassis.outline(self.mower.pose)));
+        let position = self.mower.pose.point;
+        if self.tracker.is_idle() && self.mower.is_at_rest() {
+            self.is_driving = false;
+            self.logbook.note_rest(position);
+            return Some(News::Rest);
+        }
+        let near = self.toy.take_if(|toy| self.mower.blade && TOY_DISTANCE.contains(&toy.distance(position)))?;
+        let ahead = self.tracker.ahead().filter(|timed| timed.blade).map(|timed| DVec2::from(timed.pose.position()));
+        let centre = ahead.min_by(|a, b| a.distance(near).total_cmp(&b.distance(near)))?;
+        self.drop(Bed { centre, radius: TOY_RADIUS }).then_some(News::Toy)
     }
 
     /// Returns whether it was dropped: not off the map, and not on the mower.
     pub fn drop_bed(&mut self, centre: DVec2) -> bool {
-        let reach = if self.chassis == Chassis::Rectangle { RECTANGLE.1.length() } else { BODY_RADIUS };
-        let is_dropped = self.garden.map().cell_at(centre.into()).is_some()
-            && centre.distance(self.mower.position) > NEW_BED_RADIUS + reach
-            && self.garden.plant_round_bed(centre, NEW_BED_RADIUS).is_ok();
-        self.logbook.current.new_beds.extend(is_dropped.then_some(centre));
+        self.drop(Bed { centre, radius: NEW_BED_RADIUS })
+    }
+
+    fn drop(&mut self, bed: Bed) -> bool {
+        let is_dropped = self.garden.map().cell_at(bed.centre.into()).is_some()
+            && bed.centre.distance(self.mower.pose.point) > bed.radius + self.chassis.reach()
+            && self.garden.plant(bed).is_ok();
+        self.logbook.current.has_met_obstacle |= is_dropped;
         is_dropped
     }
 
-    /// A place on the plan, well ahead, where a bed would still leave a way to the goal.
-    fn place_for_surprise(&self) -> Option<DVec2> {
-        let plan = Some(&self.logbook.current.plan).filter(|plan| !plan.is_empty())?;
-        let leaves_a_way = |place: DVec2| {
-            let mut garden = self.garden.clone();
-            garden.plant_round_bed(place, NEW_BED_RADIUS).ok()?;
-            let (map, goal) = (garden.map(), self.logbook.goal?);
-            let (start, goal) = (map.cell_at(plan[0].into())?, map.cell_at(goal.into())?);
-            planner(map, room(map)).ok()?.connects(start, goal).then_some(place)
-        };
-        let places = (4..9).map(|tenths| plan[plan.len() * tenths / 10]);
-        places.filter(|place| place.distance(self.mower.position) > WARNING_DISTANCE).find_map(leaves_a_way)
+    /// How far the mower is from where it started, in metres and in degrees.
+    pub fn dock_error(&self) -> (f64, f64) {
+        let (dock, pose) = (self.garden.start, self.mower.pose);
+        (dock.point.distance(pose.point), turn_between(dock.heading, pose.heading).abs().to_degrees())
     }
 }

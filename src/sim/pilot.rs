@@ -1,124 +1,133 @@
-//! Decides when and where to plan. It plans only for a mower at rest, so that a plan starts where the mower is.
+//! Decides where to go next, and plans the way as simple planners do: a grid's zigzag, or laps and stripes.
+
+use std::collections::VecDeque;
 
 use glam::DVec2;
 
-use super::tour::{Errand, Tour};
-use super::{Chassis, has_arrived, planner, room};
+use super::{Chassis, coverage, has_arrived, planner};
 use crate::error::{Error, Status};
-use crate::geometry::{Pose, angle_of};
+use crate::geometry::{Polygon, Pose};
 use crate::map::{Cell, Grid};
-use crate::planning::{Planner, Search};
+use crate::planning::Search;
 
-/// The `max_deviation` that a striped plan needs, in metres.
-pub const STRIPE_DEVIATION: f64 = 0.02;
-/// Metres that the mower backs out of its dock.
-const BACKING_OUT: f64 = 0.7;
+/// Metres between the body's side and an edge, on the first lap and on a transit.
+const LAP_GAP: f64 = 0.15;
+const TRANSIT_GAP: f64 = 0.25;
+/// Metres driven straight out of the dock, and straight in.
+const DOCK_APPROACH: f64 = 0.8;
+/// Metres between the poses of a straight part.
+const STRIDE: f64 = 0.1;
+/// Plans for one goal, before it is given up.
+const MOST_TRIES: usize = 3;
 
-#[derive(Default)]
-pub struct Order {
-    /// The zigzag, with a yaw for each pose.
-    pub plan: Vec<(DVec2, f64)>,
-    pub is_striped: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Errand {
+    ToTheLawn,
+    Mow,
+    Home,
+    To(Pose),
 }
 
 pub struct Pilot {
     chassis: Chassis,
-    is_docked: bool,
-    /// `None` once somebody has given a goal.
-    tour: Option<Tour>,
-    errand: Option<Errand>,
-    /// The end of the plan that is being driven.
+    errands: VecDeque<Errand>,
+    /// Where the mower first stood.
+    dock: Option<Pose>,
+    /// The end of the last plan for the first errand, and how many it has had.
     driving_to: Option<DVec2>,
+    tries: usize,
 }
 
 impl Pilot {
-    pub fn new(tour_seed: Option<u64>, chassis: Chassis) -> Self {
-        Self {
-            chassis,
-            is_docked: chassis == Chassis::Rectangle,
-            tour: tour_seed.map(Tour::new),
-            errand: None,
-            driving_to: None,
-        }
+    pub fn new(chassis: Chassis, has_job: bool) -> Self {
+        let errands = if has_job { [Errand::ToTheLawn, Errand::Mow, Errand::Home].into() } else { VecDeque::new() };
+        Self { chassis, errands, dock: None, driving_to: None, tries: 0 }
     }
 
-    pub fn go_to(&mut self, goal: DVec2) {
-        self.tour = None;
-        self.errand = Some(Errand { stops: vec![goal], is_striped: false });
+    /// Drops whatever else there was to do.
+    pub fn go_to(&mut self, goal: Pose) {
+        (self.errands, self.driving_to, self.tries) = ([Errand::To(goal)].into(), None, 0);
     }
 
-    /// Drops the plan, to make another once the mower is at rest. Returns whether there was one.
-    pub fn interrupt(&mut self) -> bool {
-        self.driving_to.take().is_some()
-    }
-
-    /// The next plan, if the mower that rests here needs one. A goal that cannot be reached is given up.
-    pub fn at_rest(&mut self, grid: &Grid, pose: Pose) -> Result<Option<Order>, Error> {
-        let position = pose.point;
-        if self.driving_to.take_if(|end| has_arrived(position, *end)).is_some() {
-            self.errand = None;
+    /// The next plan for a mower that has come to rest here, if there is more to do. An error gives up one errand.
+    pub fn next(&mut self, grid: &Grid, lawn: &Polygon, mower: Pose) -> Result<Option<Vec<Pose>>, Error> {
+        let dock = *self.dock.get_or_insert(mower);
+        // Mowing that was stopped is not begun again, since that would repeat all of it.
+        let is_mowing = self.errands.front() == Some(&Errand::Mow);
+        if self.driving_to.take().is_some_and(|end| is_mowing || has_arrived(mower.point, end)) {
+            self.end_errand();
         }
-        if self.driving_to.is_some() || (self.errand.is_none() && self.tour.is_none()) {
-            return Ok(None);
-        }
-
-        let (errand, roomy) = (self.errand.take(), planner(grid, room(grid))?);
-        let mut plan = if std::mem::take(&mut self.is_docked) { back_out(grid, &roomy, pose) } else { vec![position] };
-        let cusp = plan.len() - 1;
-        let mut cells = way_out(grid, &roomy, cell_of(grid, plan[cusp], "mower")?)?;
-        let open =
-            (self.chassis == Chassis::Rectangle).then(|| planner(grid, self.chassis.room_to_turn(grid))).transpose()?;
-        let planners = [&roomy, open.as_ref().unwrap_or(&roomy)];
-        let Some(errand) = errand.or_else(|| self.tour.as_mut()?.next(grid, planners, cells[cells.len() - 1])) else {
-            return Err(Error::new(Status::Unreachable, "there is no room for a tour"));
-        };
-        for &stop in &errand.stops {
-            let onwards = roomy.route(cells[cells.len() - 1], &[cell_of(grid, stop, "goal")?], Search::AStar)?;
-            cells.extend(&onwards.cells[1..]);
-        }
-
-        plan.extend(cells[1..].iter().map(|&cell| DVec2::from(grid.centre(cell))));
-        let is_rectangle = self.chassis == Chassis::Rectangle;
-        let yaw = |number: usize| match plan.get(number + 1) {
-            Some(_) if is_rectangle && number < cusp => angle_of(pose.heading),
-            Some(&next) if is_rectangle => angle_of(next - plan[number]),
-            _ => 0.0,
-        };
-        let mut poses: Vec<_> = (0..plan.len()).map(|number| (plan[number], yaw(number))).collect();
-        if is_rectangle {
-            // A step against its heading would be driven backwards, so the first one forwards is a hair long.
-            poses[cusp].1 = angle_of(pose.heading);
-            let hair = (plan[cusp] + pose.heading * 1e-3, yaw(cusp));
-            if cusp + 1 < plan.len() {
-                poses.insert(cusp + 1, hair);
+        let Some(&errand) = self.errands.front() else { return Ok(None) };
+        self.tries += 1;
+        let plan = match errand {
+            _ if self.tries > MOST_TRIES => {
+                Err(unreachable("the mower was stopped each time, so the goal is given up"))
             }
+            Errand::ToTheLawn => self.mowing(lawn).and_then(|mowing| self.transit(grid, dock, mower, mowing[0])),
+            Errand::Mow => self.mowing(lawn).and_then(|mowing| {
+                let is_there = has_arrived(mower.point, mowing[0].point);
+                is_there.then_some(mowing).ok_or_else(|| unreachable("the mower did not get to the lawn"))
+            }),
+            Errand::Home => self.transit(grid, dock, mower, dock),
+            Errand::To(goal) => self.transit(grid, dock, mower, goal),
+        };
+        let plan = plan.inspect_err(|_| self.end_errand())?;
+        self.driving_to = plan.last().map(|end| end.point);
+        Ok(Some(plan))
+    }
+
+    fn end_errand(&mut self) {
+        self.errands.pop_front();
+        self.tries = 0;
+    }
+
+    fn mowing(&self, lawn: &Polygon) -> Result<Vec<Pose>, Error> {
+        if lawn.0.len() < 3 {
+            return Err(unreachable("the map has no room for a lawn"));
         }
-        let order = Order { plan: poses, is_striped: errand.is_striped };
-        (self.errand, self.driving_to) = (Some(errand), plan.last().copied());
-        Ok(Some(order))
+        let corners = coverage::corners(lawn, self.chassis.half_width() + LAP_GAP);
+        let steps = corners.windows(2).flat_map(|ends| straight(ends[0], ends[1]));
+        Ok(facing_ahead(&steps.chain(corners.last().copied()).collect::<Vec<_>>()))
+    }
+
+    fn transit(&self, grid: &Grid, dock: Pose, start: Pose, goal: Pose) -> Result<Vec<Pose>, Error> {
+        let planner = planner(grid, self.chassis.half_width() + TRANSIT_GAP)?.with_tight_ends();
+        let mouth = dock.place(DVec2::NEG_X * DOCK_APPROACH);
+        // A mower that started in the open has no dock to back out of.
+        let has_dock =
+            self::planner(grid, self.chassis.reach() + LAP_GAP)?.region(cell_of(grid, dock.point)?).is_none();
+        let [from, to] =
+            [start, goal].map(|end| if has_dock && has_arrived(end.point, dock.point) { mouth } else { end.point });
+
+        let cells = planner.route(cell_of(grid, from)?, &[cell_of(grid, to)?], Search::AStar)?.cells;
+        let between = cells.iter().take(cells.len() - 1).skip(1).map(|&cell| DVec2::from(grid.centre(cell)));
+        let forwards: Vec<_> =
+            [from].into_iter().chain(between).chain(straight(to, goal.point)).chain([goal.point]).collect();
+        let mut plan: Vec<_> = straight(start.point, from).map(|point| Pose { point, ..dock }).collect();
+        plan.extend(facing_ahead(&forwards));
+        plan.pop();
+        plan.push(goal);
+        Ok(plan)
     }
 }
 
-/// Straight back from a pose, for as far as there is room.
-fn back_out(grid: &Grid, roomy: &Planner, pose: Pose) -> Vec<DVec2> {
-    let places = (1..=7).map(|step| pose.point - pose.heading * BACKING_OUT * f64::from(step) / 7.0);
-    let has_room = |place: &DVec2| grid.cell_at((*place).into()).is_some_and(|cell| roomy.connects(cell, cell));
-    std::iter::once(pose.point).chain(places.take_while(has_room)).collect()
+/// The places from one end up to the other.
+fn straight(from: DVec2, to: DVec2) -> impl Iterator<Item = DVec2> {
+    let parts = (from.distance(to) / STRIDE).ceil();
+    (0..parts as u32).map(move |part| from.lerp(to, f64::from(part) / parts))
 }
 
-fn cell_of(grid: &Grid, position: DVec2, what: &str) -> Result<Cell, Error> {
-    grid.cell_at(position.into()).ok_or_else(|| Error::new(Status::Unreachable, format!("the {what} is off the map")))
+/// Each pose faces the next, and the last faces as it arrives.
+fn facing_ahead(points: &[DVec2]) -> Vec<Pose> {
+    let step = |number: usize| points[number + 1] - points[number];
+    let heading = |number: usize| step(number.min(points.len() - 2)).normalize_or(DVec2::X);
+    points.iter().enumerate().map(|(number, &point)| Pose { point, heading: heading(number) }).collect()
 }
 
-/// The way to the nearest cell with room for the body. A shortcut, or a new bed, can leave the mower with less.
-fn way_out(grid: &Grid, roomy: &Planner, start: Cell) -> Result<Vec<Cell>, Error> {
-    if roomy.connects(start, start) {
-        return Ok(vec![start]);
-    }
-    let reach = (2.0 * room(grid) / grid.resolution()) as usize;
-    let around = |at: usize| at.saturating_sub(reach)..=at + reach;
-    let nearby = around(start.0).flat_map(|row| around(start.1).map(move |col| (row, col)));
-    let exits: Vec<_> = nearby.filter(|&cell| roomy.connects(cell, cell)).collect();
-    let way = planner(grid, 0.0)?.route(start, &exits, Search::AStar);
-    way.map(|route| route.cells).map_err(|_| Error::new(Status::Unreachable, "the mower is hemmed in"))
+fn cell_of(grid: &Grid, position: DVec2) -> Result<Cell, Error> {
+    grid.cell_at(position.into()).ok_or_else(|| unreachable(&format!("{position:.2} is off the map")))
+}
+
+fn unreachable(message: &str) -> Error {
+    Error::new(Status::Unreachable, message)
 }

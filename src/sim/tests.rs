@@ -1,161 +1,208 @@
+use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::logbook::{Logbook, Trip};
-use super::mower::{ACCELERATION, TOP_SPEED};
-use super::*;
-use crate::map::Placement;
-use crate::request::Options;
-use crate::state::{Arrival, Event, Header, Map, PlanMessage, Publication, State, Task};
+use glam::DQuat;
 
-const TRIPS: usize = 6;
+use super::logbook::Logbook;
+use super::mower::{ACCELERATION, Command, LAG, Mower, TOP_SPEED, Velocity, YAW_RATE};
+use super::*;
+use crate::geometry::angle_of;
+use crate::request::Dock;
+use crate::state::{Arrival, Event, Header, Link, Map, PlanMessage, Publication, State, Task};
+
+/// Time steps between the transforms that the node is told.
+const STEPS_A_TRANSFORM: usize = 10;
 
 /// The three nodes' logic, joined by calls in place of topics.
 struct Rig {
     lawn: Lawn,
-    pilot: Pilot,
     shortcut: State,
-    options: Options,
+    /// It stands still, so that a busy computer changes nothing.
+    now: Arrival,
 }
 
 impl Rig {
     fn tell(&mut self, event: Event) {
-        if let Some(Publication::Everything(answer)) =
-            self.shortcut.settle(event, Arrival::live(Instant::now(), Duration::ZERO)).pop()
-        {
-            self.lawn.follow_pieces(&answer.report(None).pieces);
-            self.lawn.follow(&answer.waypoints().iter().map(|pose| pose.0.truncate()).collect::<Vec<_>>());
+        for publication in self.shortcut.settle(event, self.now) {
+            if let Publication::Everything(answer) = publication {
+                answer.outcome.iter().for_each(|route| self.lawn.logbook.current.waypoints = route.kept.len());
+                let _ = answer.outcome.as_ref().inspect_err(|error| println!("{error}"));
+                self.lawn.follow(&answer.trajectory());
+            }
         }
     }
 
-    fn publish_map(&mut self) {
+    fn tell_map(&mut self) {
         self.tell(Event::Map((0, 0), Ok(Map::of("", self.lawn.garden.map().clone()))));
-        if self.pilot.interrupt() {
-            self.publish_plan(&Order::default());
-        }
     }
 
-    fn publish_plan(&mut self, order: &Order) {
-        self.lawn.logbook.note_plan(&order.plan.iter().map(|pose| pose.0).collect::<Vec<_>>());
-        let plan = PlanMessage::new(
-            Header::default(),
-            order.plan.iter().map(|&(at, yaw)| ("", (at.extend(0.0), glam::DQuat::from_rotation_z(yaw)))),
-        );
-        let max_deviation = if order.is_striped { STRIPE_DEVIATION } else { self.options.max_deviation };
-        self.tell(Event::Plan(Task {
-            plan: Arc::new(plan),
-            options: Arc::new(Options { max_deviation, ..self.options.clone() }),
-            ..Task::default()
-        }));
+    fn tell_pose(&mut self) {
+        let header = Header { frame: "map".into(), ..Header::default() };
+        let link = Link::new(&header, "base_link", in_space(self.lawn.navigator.pose), false);
+        self.tell(Event::Transforms(link.into_iter().collect()));
     }
 }
 
-fn tour(seed: u64, chassis: Chassis, options: &Options) -> Logbook {
-    let lawn = Lawn::new(Garden::seeded(seed, chassis).unwrap(), chassis, true);
-    let mut rig =
-        Rig { lawn, pilot: Pilot::new(Some(seed), chassis), shortcut: State::default(), options: options.clone() };
-    rig.publish_map();
-    for _ in 0..(900.0 / TIME_STEP) as usize {
-        if rig.lawn.step() {
-            rig.publish_map();
-        }
-        if rig.lawn.logbook.goals_reached == TRIPS {
-            break;
-        }
-        if rig.lawn.mower.is_at_rest()
-            && let Some(order) = rig.pilot.at_rest(rig.lawn.garden.map(), rig.lawn.mower.pose()).unwrap()
-        {
-            rig.publish_plan(&order);
-        }
-    }
-    rig.lawn.logbook
+fn in_space(pose: Pose) -> crate::state::Pose {
+    (pose.point.extend(0.0), DQuat::from_rotation_z(angle_of(pose.heading)))
 }
 
-fn shipped_options(chassis: Chassis) -> Options {
-    let section = |file: &str| {
-        let file: serde_json::Value = serde_saphyr::from_str(file).unwrap();
-        file["/**/shortcut"]["ros__parameters"].as_object().unwrap().clone()
+fn job(seed: u64, has_toy: bool, parameters: &Task) -> Lawn {
+    let lawn = Lawn::new(Garden::seeded(seed).unwrap(), Chassis::Rectangle, seed, has_toy);
+    let mut rig = Rig { lawn, shortcut: State::default(), now: Arrival::live(Instant::now(), Duration::ZERO) };
+    let mut pilot = Pilot::new(Chassis::Rectangle, true);
+    rig.tell_map();
+    while let Ok(Some(plan)) = pilot.next(rig.lawn.garden.map(), &rig.lawn.garden.lawn, rig.lawn.navigator.pose) {
+        rig.tell_pose();
+        rig.lawn.logbook.note_plan(&plan.iter().map(|pose| pose.point).collect::<Vec<_>>());
+        let plan = PlanMessage::new(Header::default(), plan.into_iter().map(|pose| ("", in_space(pose))));
+        rig.tell(Event::Plan(Task { plan: Arc::new(plan), ..parameters.clone() }));
+        for step in 0.. {
+            assert!(rig.lawn.logbook.seconds < 3600.0, "seed {seed}: the job never ends");
+            match rig.lawn.step() {
+                Some(News::Rest) => break,
+                Some(News::Toy) => rig.tell_map(),
+                None if step % STEPS_A_TRANSFORM == 0 => rig.tell_pose(),
+                None => {}
+            }
+        }
+    }
+    rig.lawn
+}
+
+/// What `simulation.yaml` gives the node, with only those options that `is_kept` picks.
+fn shipped(is_kept: impl Fn(&str) -> bool) -> Task {
+    let file: serde_json::Value = serde_saphyr::from_str(include_str!("../../launch/simulation.yaml")).unwrap();
+    let mut parameters = file["/**/shortcut"]["ros__parameters"].as_object().unwrap().clone();
+    let dock = parameters.remove("dock").unwrap();
+    let dock: Vec<f64> = dock.as_str().unwrap().split(',').map(|number| number.trim().parse().unwrap()).collect();
+    parameters.retain(|name, _| is_kept(name));
+    parameters.insert("time_budget".into(), 0.into());
+    Task {
+        options: Arc::new(serde_json::from_value(parameters.into()).unwrap()),
+        dock: Some(Dock { position: (dock[0], dock[1]), heading: Some(dock[2]), ..Dock::default() }),
+        ..Task::default()
+    }
+}
+
+/// Mows so many lawns with only the body, the radius and the limits given, and returns how often the mower docked.
+fn docked_of(lawns: u64) -> usize {
+    let given = ["footprint", "turning_radius", "max_speed", "max_acceleration", "max_yaw_rate"];
+    let parameters = shipped(|name| given.contains(&name));
+    let docks = |&seed: &u64| {
+        let lawn = job(seed, false, &parameters);
+        let (log, (metres, degrees)) = (&lawn.logbook, lawn.dock_error());
+        println!("seed {seed}: {log}, {metres:.3} m and {degrees:.1} degrees from the dock");
+        assert_eq!((log.contacts, log.goals_reached, log.goals_missed), (0, 3, 0), "seed {seed}");
+        assert!(log.trips.iter().map(|trip| trip.has_mown).eq([false, true, false]), "seed {seed}");
+        // No plan reaches the strip along the edge, which is a ninth of the lawn.
+        assert!(log.grass.uncut_area() < 0.2 * log.grass.area, "seed {seed}");
+        metres <= 0.03 && degrees <= 3.0
     };
-    let mut parameters = section(include_str!("../../launch/lawnpath.yaml"));
-    if chassis == Chassis::Rectangle {
-        parameters.extend(section(include_str!("../../launch/mower.yaml")));
-        parameters.extend([("turning_radius".to_owned(), 0.5.into()), ("time_budget".to_owned(), 0.into())]);
-    }
-    serde_json::from_value(parameters.into()).unwrap()
-}
-
-fn farthest_from_route(trip: &Trip) -> f64 {
-    let curves: Vec<_> = trip.pieces.iter().map(|piece| piece.stroke(&Placement::UNIT).curve).collect();
-    let distance = |&point| curves.iter().map(|curve| curve.distance_to(point)).fold(f64::INFINITY, f64::min);
-    trip.track.iter().map(distance).fold(0.0, f64::max)
+    (0..lawns).filter(docks).count()
 }
 
 #[test]
-fn with_the_shipped_parameters_both_mowers_tour_200_lawns_without_contact() {
-    let options = Options { time_budget: Some(0.0), ..shipped_options(Chassis::Disc) };
-    let mut turns = [0; 2];
-    for seed in 0..200 {
-        let log = tour(seed, Chassis::Disc, &options);
-        assert_eq!((log.goals_reached, log.goals_missed, log.contacts), (TRIPS, 0, 0), "seed {seed}");
-        assert_eq!(log.trips.iter().map(|trip| trip.new_beds.len()).sum::<usize>(), 1, "seed {seed}");
-        let stripes = &log.trips[3];
-        assert!((10..=11).contains(&stripes.waypoints.len()) && stripes.metres > 19.0, "seed {seed}");
+fn with_only_its_body_radius_and_limits_the_mower_mows_without_contact_and_docks() {
+    assert!(docked_of(5) >= 4);
+}
 
-        let with_body = tour(seed, Chassis::Rectangle, &shipped_options(Chassis::Rectangle));
-        assert_eq!((with_body.goals_reached, with_body.goals_missed, with_body.contacts), (TRIPS, 0, 0), "seed {seed}");
-        assert!(with_body.trips[0].pieces[0].length < -0.6, "seed {seed}: it did not back out of its dock");
-        for trip in with_body.trips.iter().filter(|trip| trip.new_beds.is_empty()) {
-            let astray = farthest_from_route(trip);
-            assert!(astray < 0.03, "seed {seed}: trip {} went {astray} m off its route", trip.number);
+#[test]
+#[ignore = "it takes a minute"]
+fn on_100_lawns_it_has_no_contact_and_docks_on_95() {
+    assert!(docked_of(100) >= 95);
+}
+
+#[test]
+fn as_shipped_it_backs_out_goes_round_the_toy_and_turns_less_sharply_than_on_the_raw_plans() {
+    let (parameters, mut sharp_turns) = (shipped(|_| true), [0; 2]);
+    for seed in 0..5 {
+        let lawn = job(seed, true, &parameters);
+        let (log, raw) =
+            (&lawn.logbook, drive_raw_plans(Garden::seeded(seed).unwrap(), Chassis::Rectangle, seed).unwrap());
+        println!("seed {seed}: {log}; raw: {}", raw.logbook);
+        assert_eq!((log.contacts, log.goals_reached, log.goals_missed), (0, 3, 0), "seed {seed}");
+        assert!(log.marks.iter().skip(1).take(15).all(|mark| mark.kind == logbook::MarkKind::Reversing), "seed {seed}");
+        assert!(log.trips[1].has_met_obstacle && raw.logbook.goals_reached == 3, "seed {seed}");
+        assert!(log.grass.uncut_area() < raw.logbook.grass.uncut_area() + 0.08 * log.grass.area, "seed {seed}");
+        sharp_turns = [sharp_turns[0] + log.sharp_turns, sharp_turns[1] + raw.logbook.sharp_turns];
+    }
+    assert!(sharp_turns[0] * 10 < sharp_turns[1], "{sharp_turns:?}");
+}
+
+#[test]
+fn a_mower_whose_body_is_not_given_has_contacts() {
+    assert!(job(1, true, &shipped(|name| name != "footprint")).logbook.contacts > 0);
+}
+
+#[test]
+fn without_max_detour_the_toy_stops_the_mowing_and_the_mower_goes_home() {
+    let lawn = job(1, true, &shipped(|name| name != "max_detour"));
+    assert!(lawn.logbook.trips.iter().map(|trip| trip.has_reached_goal).eq([true, false, true]));
+    assert!(lawn.logbook.contacts == 0 && lawn.dock_error().0 < 0.05);
+}
+
+#[test]
+fn the_shipped_parameters_describe_the_simulated_mower() {
+    let (Task { options, dock, .. }, start) = (shipped(|_| true), Garden::seeded(1).unwrap().start);
+    assert_eq!(
+        (options.max_speed, options.max_acceleration, options.max_yaw_rate),
+        (Some(TOP_SPEED), ACCELERATION, YAW_RATE)
+    );
+    let corners: Vec<(f64, f64)> = serde_json::from_str(&options.footprint).unwrap();
+    assert_eq!(crate::geometry::bounds(corners.into_iter().map(Into::into)), RECTANGLE);
+    let dock = dock.unwrap();
+    assert!(start.point == dock.position.into() && start.heading.distance(direction(dock.heading.unwrap())) < 1e-4);
+}
+
+/// Drives at each velocity for its seconds, with the blade on, in the middle of a lawn of 10 x 10 m.
+fn log_of(motions: &[(f64, f64, f64)]) -> Logbook {
+    let mut log = Logbook::new(&Polygon(corners_of((DVec2::splat(-5.0), DVec2::splat(5.0))).into()));
+    let mut mower = Mower::new(Pose { point: DVec2::ZERO, heading: DVec2::X }, &mut Dice(Rand32::new(0)));
+    for &(speed, turn_rate, seconds) in motions {
+        for _ in 0..(seconds / TIME_STEP) as usize {
+            (mower.over_ground, mower.blade) = (Velocity { speed, turn_rate }, true);
+            mower.pose = mower.over_ground.carry(mower.pose);
+            log.note_step(&mower, false);
         }
-        for (turns, log) in turns.iter_mut().zip([log, with_body]) {
-            *turns += log.turns_on_the_spot - log.trips[3].turns;
-        }
     }
-    println!("turns on the spot in transit: {turns:?}");
-    assert!(turns[1] * 10 <= turns[0]);
+    log
 }
 
 #[test]
-fn with_no_clearance_the_contact_counter_fires() {
-    let options = Options { clearance: Some(0.0), min_clearance: 0.0, ..shipped_options(Chassis::Disc) };
-    assert!(tour(1, Chassis::Disc, &options).contacts > 0);
-    let options = Options {
-        clearance: Some(0.0),
-        min_clearance: 0.0,
-        footprint: String::new(),
-        ..shipped_options(Chassis::Rectangle)
-    };
-    assert!(tour(1, Chassis::Rectangle, &options).contacts > 0);
+fn an_arc_tighter_than_half_the_wheel_track_is_a_sharp_turn() {
+    let sharp_turns = |speed, seconds| log_of(&[(0.5, 0.0, 1.0), (speed, 1.0, seconds), (0.5, 0.0, 1.0)]).sharp_turns;
+    assert_eq!([0.0, 0.04, 0.17, 0.19].map(|radius| sharp_turns(radius, FRAC_PI_2)), [1, 1, 1, 0]);
+    assert_eq!(sharp_turns(0.0, 0.1), 0);
 }
 
 #[test]
-fn the_mower_keeps_its_limits_turns_on_the_spot_and_stops_on_an_empty_path() {
-    let mut lawn = Lawn::new(Garden::seeded(1, Chassis::Disc).unwrap(), Chassis::Disc, false);
-    let start = lawn.mower.position;
-    let corners = [start, start + DVec2::X * 3.0, start + DVec2::splat(3.0)];
-    lawn.follow(&corners);
-    while lawn.mower.position.y < start.y + 1.5 {
-        let before = lawn.mower.velocity.speed;
-        lawn.step();
-        let (speed, offset) = (lawn.mower.velocity.speed, lawn.mower.position - corners[1]);
-        assert!(speed <= TOP_SPEED && (speed - before).abs() <= ACCELERATION * TIME_STEP + 1e-12);
-        assert!(offset.abs().min_element() < 0.02, "{offset} is off both legs");
-    }
-    lawn.follow(&[]);
-    for _ in 0..50 {
-        lawn.step();
-    }
-    assert!(lawn.mower.is_at_rest() && lawn.mower.position.y < start.y + 1.9);
+fn the_grass_that_is_cut_is_what_the_blade_swept() {
+    let grass = log_of(&[(0.5, 0.0, 8.0), (-0.5, 0.0, 4.0)]).grass;
+    let swept = 4.0 * 0.34 + PI * 0.17 * 0.17;
+    assert!((grass.area - 100.0).abs() < 0.01 && (grass.area - grass.uncut_area() - swept).abs() < 0.1);
 }
 
 #[test]
-fn the_inflated_map_marks_exactly_the_cells_that_plans_avoid() {
-    let garden = Garden::seeded(1, Chassis::Disc).unwrap();
-    let (map, values) = (garden.map(), garden.inflated_values());
-    let roomy = planner(map, room(map)).unwrap();
-    assert!(values.contains(&99));
-    for (offset, value) in values.into_iter().enumerate() {
-        assert_eq!(value == 0, roomy.region((offset / map.cols(), offset % map.cols())).is_some());
+fn the_mower_obeys_late_and_does_not_know_quite_where_it_is() {
+    let mut lawn = Lawn::new(Garden::seeded(1).unwrap(), Chassis::Rectangle, 1, false);
+    let (command, mut errors) = (Command { velocity: Velocity { speed: 9.0, turn_rate: 0.5 }, blade: false }, vec![]);
+    for step in 0..1000 {
+        lawn.mower.drive(command);
+        lawn.navigator.observe(&lawn.mower);
+        assert_eq!(lawn.mower.wheels.speed > 0.0, f64::from(step) * TIME_STEP > LAG - 1e-9);
+        errors.push(lawn.navigator.pose.point.distance(lawn.mower.pose.point));
     }
+    assert!((lawn.mower.wheels.speed - TOP_SPEED).abs() < 1e-9 && lawn.mower.over_ground != lawn.mower.wheels);
+    assert!((0.01..0.05).contains(&errors.into_iter().fold(0.0, f64::max)));
+}
+
+#[test]
+fn on_a_saved_map_a_square_is_mown_whichever_way_the_map_is_turned() {
+    let grid = Grid::new(70, 110, vec![0; 7700]).unwrap().placed(0.1, (3.0, -2.0), 0.7).unwrap();
+    let lawn = drive_raw_plans(Garden::on(grid, Chassis::Disc).unwrap(), Chassis::Disc, 1).unwrap();
+    let log = &lawn.logbook;
+    assert!((log.grass.area - 36.0).abs() < 0.1 && log.grass.uncut_area() < 8.0, "{log}");
+    assert_eq!((log.goals_reached, log.contacts), (3, 0));
 }

@@ -1,100 +1,105 @@
-//! Follows a route's pieces. It slows where the curvature changes, and stops only to reverse or to turn on the spot.
+//! Follows a trajectory by place, not by time: its speed and curvature where the mower is, and a correction.
 
 use std::collections::VecDeque;
 
 use glam::DVec2;
 
-use super::follower::{NEARBY, fastest_that_stops_in};
-use super::mower::{ACCELERATION, Mower, TOP_SPEED, TURN_ACCELERATION, Velocity};
-use crate::geometry::{Curve, Stroke, direction, sign, turn_between};
-use crate::map::Placement;
-use crate::route::Piece;
+use super::mower::{ACCELERATION, Command, Velocity, YAW_ACCELERATION, YAW_RATE};
+use crate::geometry::{Pose, direction, sign, turn_between};
+use crate::route::TimedPose;
 
-/// Metres from a stop, and radians from a heading, at which it counts as reached.
-const REACHED: f64 = 0.003;
-const FACING: f64 = 0.004;
+/// Metres from a pose, and radians from its heading, at which it counts as reached.
+const REACHED: f64 = 0.002;
+const FACING: f64 = 0.01;
+/// The least speed, at which the mower sets off and arrives.
+const CREEP: f64 = 0.04;
 /// Radians off course beyond which the mower stops and turns.
-const STOPS_BEYOND: f64 = 0.5;
-/// The turn rate on an arc, and its jump from one piece to the next, in radians a second.
-const ARC_RATE: f64 = 1.1;
-const RATE_JUMP: f64 = 0.5;
+const STOPS_BEYOND: f64 = 0.6;
 /// The curvature that corrects a metre to the side, and a radian of heading. Together they settle without overshoot.
-const GAINS: (f64, f64) = (25.0, 10.0);
+const GAINS: (f64, f64) = (16.0, 8.0);
+/// A mower that is far to the side steers back as it would from this many metres.
+const FAR_ASIDE: f64 = 0.2;
+/// The turn rate takes time to change, so a change begins this many seconds early.
+const LEAD: f64 = YAW_RATE / YAW_ACCELERATION / 2.0;
 
 #[derive(Default)]
 pub struct Tracker {
-    ahead: VecDeque<Stroke>,
+    /// From the pose that was passed last.
+    ahead: VecDeque<TimedPose>,
     is_aligning: bool,
 }
 
 impl Tracker {
-    /// Takes a new route. An empty one means stop.
-    pub fn follow(&mut self, pieces: &[Piece], position: DVec2) {
-        self.ahead = pieces.iter().map(|piece| piece.stroke(&Placement::UNIT)).collect();
-        let distance = |number: &usize| self.ahead[*number].curve.distance_to(position);
-        if self.ahead.front().is_some_and(|first| first.curve.start.point.distance(position) > NEARBY) {
-            let nearest = (0..self.ahead.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-            self.ahead.drain(..nearest.unwrap_or(0));
-        }
+    /// Takes a new trajectory. An empty one means stop.
+    pub fn follow(&mut self, trajectory: &[TimedPose]) {
+        self.ahead = trajectory.iter().copied().collect();
     }
 
-    pub fn steer(&mut self, mower: &Mower) -> Velocity {
-        while self.is_done_with_first(mower) {
+    pub fn is_idle(&self) -> bool {
+        self.ahead.len() < 2
+    }
+
+    /// The rest of the way.
+    pub fn ahead(&self) -> impl Iterator<Item = &TimedPose> {
+        self.ahead.iter()
+    }
+
+    pub fn steer(&mut self, mower: Pose) -> Command {
+        while !self.is_idle() {
+            let (from, to) = (self.ahead[0], self.ahead[1]);
+            let velocity = if is_on_the_spot(&from, &to) { self.turn(mower) } else { self.drive(mower) };
+            if let Some(velocity) = velocity {
+                return Command { velocity, blade: from.blade };
+            }
             self.ahead.pop_front();
         }
-        let Some(&stroke @ Stroke { curve, .. }) = self.ahead.front() else { return Velocity::default() };
-        let fraction = if curve.length == 0.0 { 1.0 } else { curve.nearest_to(mower.position) };
-        let off_course = turn_between(direction(mower.heading), stroke.body_at(fraction).heading);
+        Command::default()
+    }
+
+    /// `None` once it faces as the next pose does.
+    fn turn(&self, mower: Pose) -> Option<Velocity> {
+        let steps = self.ahead.iter().zip(self.ahead.range(1..)).take_while(|(from, to)| is_on_the_spot(from, to));
+        let mut turns = steps.map(|(from, to)| turn_between(pose(from).heading, pose(to).heading));
+        let (first, left) = (turns.next()?, turn_between(mower.heading, pose(&self.ahead[1]).heading));
+        (left * first.signum() > FACING).then(|| on_the_spot(left + turns.sum::<f64>()))
+    }
+
+    /// `None` once it has passed the next pose.
+    fn drive(&mut self, mower: Pose) -> Option<Velocity> {
+        let (from, to) = (self.ahead[0], self.ahead[1]);
+        let (start, chord) = (pose(&from), pose(&to).point - pose(&from).point);
+        let (way, length) = (sign(chord.dot(start.heading) < 0.0), chord.length());
+        let done = (mower.point - start.point).dot(chord) / length;
+        if length - done < REACHED {
+            return None;
+        }
+        let done = done.max(0.0);
+        let heading = DVec2::from_angle(from.curvature * done * way).rotate(start.heading);
+        let off_course = turn_between(heading, mower.heading);
         self.is_aligning = off_course.abs() > if self.is_aligning { FACING } else { STOPS_BEYOND };
-        if curve.length == 0.0 || self.is_aligning {
-            let rate = fastest_that_stops_in(off_course.abs(), TURN_ACCELERATION).copysign(off_course);
-            return Velocity { speed: 0.0, turn_rate: if mower.velocity.speed == 0.0 { rate } else { 0.0 } };
+        if self.is_aligning {
+            return Some(on_the_spot(-off_course));
         }
 
-        let (left, speed) = (curve.length * (1.0 - fraction), mower.velocity.speed.abs());
-        // The turn rate takes time to change, so the change begins half of that time early.
-        let next = self
-            .ahead
-            .get(1)
-            .filter(|next| !must_stop(&stroke, next))
-            .map_or(curvature(&curve), |next| curvature(&next.curve));
-        // By then the mower has slowed, so the jump is no more than `RATE_JUMP`.
-        let lead = speed * (speed * (next - curvature(&curve)).abs()).min(RATE_JUMP) / TURN_ACCELERATION / 2.0;
-        let to_the_left = curve.at(fraction).locate(mower.position).y;
-        let wanted = if left < lead { next } else { curvature(&curve) } + GAINS.1 * off_course
-            - (GAINS.0 * to_the_left).clamp(-4.0, 4.0);
-        Velocity { speed: self.speed_limit(left) * sign(stroke.is_backwards), turn_rate: speed * wanted }
-    }
-
-    fn is_done_with_first(&self, mower: &Mower) -> bool {
-        self.ahead.front().is_some_and(|stroke @ Stroke { curve, .. }| {
-            if curve.length == 0.0 {
-                return turn_between(direction(mower.heading), stroke.body_at(1.0).heading).abs() < FACING;
-            }
-            curve.length * (1.0 - curve.nearest_to(mower.position)) < REACHED
-        })
-    }
-
-    /// The most from which it can slow in time for all that lies ahead. `left` is what remains of the first piece.
-    fn speed_limit(&self, left: f64) -> f64 {
-        let on = |stroke: &Stroke| TOP_SPEED.min(ARC_RATE / curvature(&stroke.curve).abs());
-        let (mut limit, mut distance) = (on(&self.ahead[0]), left);
-        for (number, stroke) in self.ahead.iter().enumerate() {
-            let Some(next) = self.ahead.get(number + 1).filter(|next| !must_stop(stroke, next)) else {
-                return limit.min(fastest_that_stops_in(distance, ACCELERATION));
-            };
-            let at_joint = on(next).min(RATE_JUMP / (curvature(&next.curve) - curvature(&stroke.curve)).abs());
-            limit = limit.min((at_joint * at_joint + 1.5 * ACCELERATION * distance).sqrt());
-            distance += next.curve.length;
-        }
-        limit
+        let reachable = |end: &TimedPose, distance: f64| (end.speed.powi(2) + 2.0 * ACCELERATION * distance).sqrt();
+        let top = from.speed.abs().max(to.speed.abs()).max(length / (to.time - from.time));
+        let speed = top.min(reachable(&from, done)).min(reachable(&to, length - done)).max(CREEP);
+        let curvature = if length - done < speed * LEAD && to.speed != 0.0 { to.curvature } else { from.curvature };
+        let aside = (start.locate(mower.point).y - from.curvature * done * done / 2.0).clamp(-FAR_ASIDE, FAR_ASIDE);
+        let turn_rate = speed * (way * (curvature - GAINS.0 * aside) - GAINS.1 * off_course);
+        Some(Velocity { speed: speed * way, turn_rate })
     }
 }
 
-fn curvature(curve: &Curve) -> f64 {
-    curve.turn / curve.length
+/// It plans to brake at half of what it can, which leaves a reserve for the coarseness of time steps.
+fn on_the_spot(left: f64) -> Velocity {
+    Velocity { speed: 0.0, turn_rate: (YAW_ACCELERATION * left.abs()).sqrt().min(YAW_RATE).copysign(left) }
 }
 
-fn must_stop(before: &Stroke, after: &Stroke) -> bool {
-    after.curve.length == 0.0 || before.is_backwards != after.is_backwards
+fn pose(timed: &TimedPose) -> Pose {
+    Pose { point: timed.pose.position().into(), heading: direction(timed.pose.yaw) }
+}
+
+fn is_on_the_spot(from: &TimedPose, to: &TimedPose) -> bool {
+    DVec2::from(from.pose.position()).distance(to.pose.position().into()) < 1e-6
 }

@@ -103,7 +103,8 @@ impl Answer {
 
     /// A place on the route, at the height of the pose that it stands for. That pose itself comes back unchanged.
     fn in_plan_frame(&self, PlanarPose { x, y, yaw }: PlanarPose, pose: usize) -> (DVec3, f64) {
-        let own = self.task.plan.positions[pose];
+        // A route that is kept from an earlier goal numbers the poses of that goal's plan.
+        let own = self.task.plan.positions[pose.min(self.task.plan.positions.len() - 1)];
         let offset = DVec2::new(x, y) - self.to_map.transform_point3(own).truncate();
         let offset = Some(on_the_ground(self.to_map, 0.0).matrix2.inverse() * offset).filter(|by| by.is_finite());
         (own + offset.unwrap_or_default().extend(0.0), carry_yaw(self.to_map.inverse(), yaw))

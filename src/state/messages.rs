@@ -8,13 +8,15 @@ use glam::{DAffine3, DQuat, DVec3};
 use crate::error::{Error, Status};
 use crate::geometry::angle_of;
 use crate::map::Grid;
-use crate::request::{Options, check_count};
+use crate::request::{Dock, Options, check_count};
 use crate::route::{Progress, Route};
 
 /// The cosine of the most that a map may be tilted: about 8 degrees.
 const LEAST_UPRIGHT: f64 = 0.99;
 /// How far a transform's quaternion may be from normal, in its squared length. It is tf2's figure.
 const NORMAL_WITHIN: f64 = 0.01;
+/// A robot within this many metres of a plan's first pose is at its start.
+const AT_THE_START: f64 = 0.3;
 
 /// Seconds and nanoseconds. Zero means that the sender gave none.
 pub type Stamp = (i32, u32);
@@ -25,8 +27,8 @@ pub enum Event {
     Patch(Patch),
     Transforms(Vec<Link>),
     Plan(Task),
-    /// The frame in which to follow the robot's progress, or none if it is empty.
-    RobotFrame(String),
+    /// The frame in which to follow the robot's progress, or none if it is empty. Unset, it is looked for.
+    RobotFrame(Option<String>),
 }
 
 /// When and how a message came.
@@ -73,6 +75,10 @@ pub struct Task {
     pub plan: Arc<PlanMessage>,
     pub options: Arc<Options>,
     pub via_points: Arc<ViaPoints>,
+    /// In the map's frame.
+    pub dock: Option<Dock>,
+    /// The robot's yaw in the plan's frame, if it stood at the plan's start when the route was made.
+    pub start_heading: Option<f64>,
     /// If it is to be answered again: the route that no longer holds, and how that is to be replaced.
     pub remake: Option<Remake>,
 }
@@ -138,6 +144,11 @@ impl PlanMessage {
         }
         Self { header, fault: check_count(plan.positions.len()).err().or(faults), ..plan }
     }
+
+    /// Takes the robot's pose in the plan's frame.
+    pub fn starts_at(&self, robot: DAffine3) -> bool {
+        self.positions.first().is_some_and(|&start| (start - robot.translation).truncate().length() <= AT_THE_START)
+    }
 }
 
 /// The length of the quaternion does not matter, and one of all zeros is no turn.
@@ -145,6 +156,7 @@ pub fn yaw_of(DQuat { x, y, z, w }: DQuat) -> f64 {
     angle_of((w * w + x * x - y * y - z * z, 2.0 * (w * z + x * y)).into())
 }
 
+#[derive(Clone)]
 pub struct Map {
     pub frame: String,
     /// Shared only while a route is being made on it; a patch at that moment copies it.

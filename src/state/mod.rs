@@ -7,9 +7,11 @@
 
 mod answer;
 mod backlog;
+mod leftover;
 mod maps;
 mod messages;
 mod order;
+mod replan;
 mod standing;
 #[cfg(test)]
 mod tests;
@@ -21,16 +23,19 @@ use std::time::{Duration, Instant};
 
 pub use answer::Answer;
 pub use backlog::Backlog;
-pub use messages::{Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints};
 #[cfg(feature = "cli")]
-pub use messages::{seconds, yaw_of};
+pub use messages::seconds;
+#[cfg(any(feature = "cli", feature = "ros"))]
+pub use messages::yaw_of;
+pub use messages::{Arrival, Event, Header, Link, Map, Patch, PlanMessage, Pose, Stamp, Task, ViaPoints};
 
 use crate::error::{Error, Status};
 use crate::route::Progress;
+use leftover::Leftover;
 use order::Newest;
 use standing::Finding;
 use work::{Purpose, Queue, Work};
-use world::World;
+use world::{Robot, World};
 
 /// A plan refused on arrival is tried again for this long, as its map or transform may only be running late.
 const RETRY_WINDOW: Duration = Duration::from_secs(2);
@@ -81,7 +86,9 @@ pub struct State {
     newest_plan: Option<Newest>,
     queue: Queue,
     current: Option<Current>,
-    robot_frame: String,
+    leftover: Option<Leftover>,
+    /// When the first event came.
+    started: Option<Instant>,
     /// Whether the robot's place was known at the last review.
     is_robot_found: bool,
 }
@@ -99,7 +106,7 @@ impl State {
 
     /// Whether the robot should be followed, but its transform is missing or stale.
     pub fn has_lost_the_robot(&self) -> bool {
-        !self.robot_frame.is_empty() && !self.is_robot_found
+        matches!(self.world.robot, Robot::In(_)) && !self.is_robot_found
     }
 
     /// Handles an event, and does all that follows from it before it returns.
@@ -113,12 +120,16 @@ impl State {
     }
 
     pub fn handle(&mut self, event: Event, arrival: Arrival) -> Option<Publication> {
+        self.started.get_or_insert(arrival.real);
         let has_changed = match event {
             Event::Plan(task) => return self.on_plan(task, arrival),
             Event::Map(stamp, map) => self.world.maps.set(stamp, map, arrival),
             Event::Patch(patch) => self.world.maps.patch(patch, arrival),
             Event::Transforms(links) => self.on_transforms(links, arrival),
-            Event::RobotFrame(frame) => std::mem::replace(&mut self.robot_frame, frame) != self.robot_frame,
+            Event::RobotFrame(frame) => {
+                self.world.set_robot_frame(frame);
+                true
+            }
         };
         self.has_changed |= has_changed;
         self.queue.is_outdated |= has_changed;
@@ -133,12 +144,30 @@ impl State {
         self.newest_plan = Newest::new(stamp, arrival);
         // An older plan must not come to life, but a route that stands must still be watched.
         self.current.take_if(|current| !current.is_in_force());
-        let Some(fault) = task.plan.fault.clone() else {
-            self.queue.add(task, Purpose::New);
-            return None;
-        };
+        self.leftover = None;
+        let uptime = self.started.map_or(Duration::ZERO, |started| arrival.real.saturating_duration_since(started));
+        let is_of_our_time = stamp != (0, 0) && (0.0..uptime.as_secs_f64()).contains(&arrival.age_of(stamp));
+        match task.plan.fault.clone() {
+            Some(fault) => return self.refuse(task, fault),
+            None if arrival.is_history && !is_of_our_time => self.leftover = Some(Leftover { task, arrival }),
+            None => self.queue.add(task, Purpose::New),
+        }
+        None
+    }
+
+    fn refuse(&mut self, task: Task, error: Error) -> Option<Publication> {
         self.queue.cancel();
-        self.publish(self.world.job(task).refuse(fault), Phase::Withdrawn)
+        self.publish(self.world.job(task).refuse(error), Phase::Withdrawn)
+    }
+
+    fn review_leftover(&mut self, now: Instant) -> Option<Publication> {
+        let verdict = self.leftover.as_ref()?.verdict(&self.world, now)?;
+        let task = self.leftover.take()?.task;
+        match verdict {
+            Ok(()) => self.queue.add(task, Purpose::New),
+            Err(error) => return self.refuse(task, error),
+        }
+        None
     }
 
     /// Returns whether that moved a plan or its via points on the map.
@@ -151,19 +180,24 @@ impl State {
             self.world.transforms.update(link, arrival);
         }
         let has_moved = places(&self.world) != before;
+        self.world.seek_robot();
         self.follow_robot(arrival.real);
         has_moved
     }
 
     fn follow_robot(&mut self, now: Instant) -> Option<(glam::DAffine3, Progress)> {
-        let (robot, current) = (standing::robot_pose(&self.world, &self.robot_frame, now)?, self.current.as_mut()?);
+        let (robot, current) = (self.world.robot_in("", now)?, self.current.as_mut()?);
         standing::follow(&current.answer, &mut current.progress, &self.world, robot);
         Some((robot, current.progress))
     }
 
     /// Checks the route against what has changed. Call it after events, and now and then without any.
     pub fn review(&mut self, now: Instant) -> Option<Publication> {
-        let is_found = standing::robot_pose(&self.world, &self.robot_frame, now).is_some();
+        if let Some(refusal) = self.review_leftover(now) {
+            return Some(refusal);
+        }
+        self.has_changed |= self.world.transforms.expire(now);
+        let is_found = self.world.robot_in("", now).is_some();
         let is_newly_lost = std::mem::replace(&mut self.is_robot_found, is_found) && !is_found;
         let has_changed = std::mem::take(&mut self.has_changed);
         if let Some(error) = self.world.maps.get().err().filter(|_| has_changed).cloned() {
@@ -186,9 +220,10 @@ impl State {
     }
 
     fn check_standing(&mut self, now: Instant) -> Option<Publication> {
-        let (robot, current) = (self.follow_robot(now), self.current.as_mut()?);
+        let (is_lost, robot, current) = (self.has_lost_the_robot(), self.follow_robot(now), self.current.as_mut()?);
         match standing::check(&current.answer, &self.world, robot) {
             Finding::Refused(error) => self.withdraw(error),
+            Finding::Remake(_) if is_lost => self.withdraw(lost_robot()),
             Finding::Remake(_) if matches!(current.phase, Phase::InDoubt { .. }) => None,
             Finding::Remake(task) => {
                 current.phase = Phase::InDoubt { since: now };
@@ -238,9 +273,18 @@ impl State {
     pub fn finish(&mut self, mut answer: Answer, now: Instant) -> Option<Publication> {
         let purpose = self.queue.finish(&answer, now)?;
         if self.queue.is_outdated && answer.outcome.is_ok() {
-            match standing::check(&answer, &self.world, None) {
+            // The robot drives on while its route is made again.
+            let robot = self.world.robot_in("", now).filter(|_| purpose == Purpose::Remake).map(|robot| {
+                let mut progress = Progress::default();
+                standing::follow(&answer, &mut progress, &self.world, robot);
+                (robot, progress)
+            });
+            match standing::check(&answer, &self.world, robot) {
                 Finding::Holds(checked) => answer = Answer { took: answer.took, ..checked },
                 Finding::Refused(error) => answer.outcome = Err(error),
+                Finding::Remake(_) if purpose == Purpose::Remake && self.has_lost_the_robot() => {
+                    answer.outcome = Err(lost_robot());
+                }
                 Finding::Remake(task) => {
                     self.queue.add_again(task, purpose);
                     return None;
@@ -277,4 +321,10 @@ impl State {
     fn in_force(&self) -> Option<&Current> {
         self.current.as_ref().filter(|current| current.is_in_force())
     }
+}
+
+/// A new route would start at the plan's first pose, and send the robot back there.
+fn lost_robot() -> Error {
+    let message = "the map has changed under the route, and no fresh transform says where the robot is. Plan again";
+    Error::new(Status::Blocked, message)
 }

@@ -6,18 +6,12 @@ use std::time::Instant;
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::answer::{Answer, on_the_ground};
-use super::messages::{PlanMessage, Remake, Task, ViaPoints, yaw_of};
-use super::world::World;
+use super::messages::{PlanMessage, Remake, Task, ViaPoints};
+use super::world::{World, carry_yaw};
 use crate::error::Error;
 use crate::recheck::{Recheck, recheck, rejoin};
 use crate::request::Options;
 use crate::route::Progress;
-
-/// Where the robot is, in the map's frame.
-pub fn robot_pose(world: &World, frame: &str, now: Instant) -> Option<DAffine3> {
-    let chain = world.to_map(frame).filter(|_| !frame.is_empty())?;
-    chain.fresh_until.is_none_or(|until| now < until).then_some(chain.transform)
-}
 
 pub enum Finding {
     /// With its figures as they are on the newest map.
@@ -43,7 +37,7 @@ pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>
     let find = || {
         let (route, task) = (answer.outcome.clone()?, &answer.task);
         let located = world.locate(world.maps.get(), task)?;
-        let (request, drift) = (located.request(&task.options, Some(&route)), answer.drift(located.to_map));
+        let (request, drift) = (located.request(task, Some(&route)), answer.drift(located.to_map));
         let standing = Recheck { route: &route, drift, progress: robot.map(|robot| robot.1) };
         if let Some(route) = recheck(&located.grid, &request, &standing)? {
             let (outcome, took) = (Ok(Arc::new(route)), started.elapsed());
@@ -59,7 +53,7 @@ pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>
         let pose = rejoin(&located.grid, &request, &standing, position)?;
         let height = task.plan.positions[pose].z;
         let start: DVec2 = on_the_ground(located.to_map, height).inverse().transform_point2(position);
-        let yaw = yaw_of((located.to_map.inverse() * robot).to_scale_rotation_translation().1);
+        let yaw = carry_yaw(located.to_map.inverse() * robot, 0.0);
         Ok(Finding::Remake(Task { remake, ..resumed(task, route.pinned(), (start.extend(height), yaw), pose) }))
     };
     find().unwrap_or_else(Finding::Refused)
@@ -67,7 +61,7 @@ pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>
 
 /// The plan from the robot to `pose`, and on from there.
 fn resumed(
-    Task { plan, options, .. }: &Task,
+    Task { plan, options, dock, .. }: &Task,
     pinned: &[(usize, (f64, f64))],
     (start, yaw): (DVec3, f64),
     pose: usize,
@@ -84,5 +78,12 @@ fn resumed(
     };
     let keep_start_heading = Some(options.turning_radius > 0.0 || options.min_turning_radius > 0.0);
     let options = Options { keep_start_heading, ..Options::clone(options) };
-    Task { plan: Arc::new(plan), options: Arc::new(options), via_points: Arc::new(via_points), remake: None }
+    Task {
+        plan: Arc::new(plan),
+        options: Arc::new(options),
+        via_points: Arc::new(via_points),
+        dock: dock.clone(),
+        start_heading: Some(yaw),
+        remake: None,
+    }
 }

@@ -11,6 +11,8 @@ use super::order::Newest;
 pub const MOST_FRAMES: usize = 1000;
 /// How long a transform that is not static says where the robot is.
 const FRESH_FOR: Duration = Duration::from_secs(1);
+/// How long it says where a plan's frame is. That is as long as tf2 keeps one.
+const KEPT_FOR: Duration = Duration::from_secs(10);
 /// A stamp that is more seconds than this behind the node's time is from another clock, and says nothing of its age.
 const OTHER_CLOCK: f64 = 3600.0;
 
@@ -53,6 +55,17 @@ impl Transforms {
         self.frames.insert(link.child.clone(), Frame { link, arrival, dropped: None });
     }
 
+    /// Forgets those that are long out of date, and returns whether there were any.
+    pub fn expire(&mut self, now: Instant) -> bool {
+        let before = self.frames.len();
+        self.frames.retain(|_, frame| frame.reaches_age(KEPT_FOR).is_none_or(|when| now < when));
+        self.frames.len() < before
+    }
+
+    pub fn has(&self, frame: &str) -> bool {
+        self.frames.contains_key(frame)
+    }
+
     pub fn between(&self, from: &str, to: &str) -> Option<Chain> {
         let above_target: HashMap<_, _> = self.ancestors(plain_frame(to)).collect();
         self.ancestors(plain_frame(from)).find_map(|(frame, source)| {
@@ -65,7 +78,7 @@ impl Transforms {
     fn ancestors<'a>(&'a self, frame: &'a str) -> impl Iterator<Item = (&'a str, Chain)> {
         let parent = |&(name, so_far): &(&str, Chain)| {
             let frame = self.frames.get(name)?;
-            Some((frame.link.parent.as_str(), so_far.then(frame.link.transform, frame.fresh_until())))
+            Some((frame.link.parent.as_str(), so_far.then(frame.link.transform, frame.reaches_age(FRESH_FOR))))
         };
         // A misconfigured tree can hold a loop.
         let mut seen = std::collections::HashSet::new();
@@ -96,9 +109,10 @@ impl Frame {
         })
     }
 
-    fn fresh_until(&self) -> Option<Instant> {
+    /// `None` for a static transform.
+    fn reaches_age(&self, limit: Duration) -> Option<Instant> {
         let age = Some(self.arrival.age_of(self.link.stamp?)).filter(|age| (0.0..OTHER_CLOCK).contains(age));
         let age = age.filter(|_| self.link.stamp != Some((0, 0))).unwrap_or(0.0);
-        Some(self.arrival.real + FRESH_FOR.saturating_sub(Duration::from_secs_f64(age)))
+        Some(self.arrival.real + limit.saturating_sub(Duration::from_secs_f64(age)))
     }
 }

@@ -1,13 +1,15 @@
 //! Which route is being made, and which is next. There is one of each at most.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::answer::Answer;
 use super::messages::Task;
+use super::replan::steady_route;
 use super::world::{Job, World};
 use crate::error::Status;
+use crate::steady::Steady;
 
 /// A plan that is overtaken goes unanswered, but not for longer than this, or a fast planner would starve
 /// the controller.
@@ -30,6 +32,8 @@ pub struct Work {
     is_overtaken: Arc<AtomicBool>,
     purpose: Purpose,
     ends_silence: bool,
+    /// Only for a new plan that starts at the robot.
+    steady: Option<Arc<Mutex<Steady>>>,
 }
 
 impl Work {
@@ -37,7 +41,10 @@ impl Work {
         let started = Instant::now();
         let is_late = || started.elapsed() > HURRY;
         let is_overtaken = || self.is_overtaken.load(Ordering::Relaxed) && (!self.ends_silence || is_late());
-        self.job.run(&|| is_overtaken() || (self.purpose == Purpose::Remake && is_late()))
+        let interrupted = || is_overtaken() || (self.purpose == Purpose::Remake && is_late());
+        let Some(steady) = &self.steady else { return self.job.run(&interrupted) };
+        let mut steady = steady.lock().unwrap_or_else(PoisonError::into_inner);
+        self.job.run_with(&interrupted, |grid, request| steady_route(&mut steady, grid, request))
     }
 }
 
@@ -54,6 +61,7 @@ pub struct Queue {
     waiting: Option<(Task, Purpose)>,
     running: Option<Running>,
     unanswered_since: Option<Instant>,
+    steady: Arc<Mutex<Steady>>,
     /// Whether the world has changed since the last work was handed out.
     pub is_outdated: bool,
 }
@@ -102,8 +110,10 @@ impl Queue {
 
     pub fn take(&mut self, world: &World, now: Instant) -> Option<Work> {
         let (task, purpose) = self.waiting.take_if(|_| self.running.is_none())?;
+        let task = if task.remake.is_none() { world.facing(task, now) } else { task };
         let ends_silence = self.unanswered_since.is_some_and(|since| now - since >= LONGEST_SILENCE);
-        let work = Work { job: world.job(task.clone()), is_overtaken: Arc::default(), purpose, ends_silence };
+        let steady = (purpose == Purpose::New && task.start_heading.is_some()).then(|| Arc::clone(&self.steady));
+        let work = Work { job: world.job(task.clone()), is_overtaken: Arc::default(), purpose, ends_silence, steady };
         let is_overtaken = Arc::clone(&work.is_overtaken);
         self.running = Some(Running { task, purpose, is_overtaken, ends_silence, is_cancelled: false });
         self.is_outdated = false;

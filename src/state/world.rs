@@ -14,13 +14,27 @@ use crate::geometry::{angle_of, direction};
 use crate::map::Grid;
 use crate::pipeline::make_route;
 use crate::recheck::{Recheck, mended};
-use crate::request::{Options, Request};
+use crate::request::Request;
 use crate::route::Route;
+
+/// The robot's frame unless the user names another, as REP 105 has it.
+const USUAL_ROBOT_FRAME: &str = "base_link";
 
 #[derive(Default)]
 pub struct World {
     pub maps: Maps,
     pub transforms: Transforms,
+    pub robot: Robot,
+}
+
+/// Whether the robot is followed.
+#[derive(Default, PartialEq)]
+pub enum Robot {
+    /// It will be, once tf has the usual frame.
+    #[default]
+    Sought,
+    Ignored,
+    In(String),
 }
 
 /// A plan in a map's frame, with that map.
@@ -41,6 +55,32 @@ pub struct Job {
 }
 
 impl World {
+    pub fn set_robot_frame(&mut self, frame: Option<String>) {
+        self.robot =
+            frame.map_or(Robot::Sought, |frame| if frame.is_empty() { Robot::Ignored } else { Robot::In(frame) });
+        self.seek_robot();
+    }
+
+    pub fn seek_robot(&mut self) {
+        if self.robot == Robot::Sought && self.transforms.has(USUAL_ROBOT_FRAME) {
+            self.robot = Robot::In(USUAL_ROBOT_FRAME.to_owned());
+        }
+    }
+
+    /// Where the robot is in a frame, or in the map's if that is empty.
+    pub fn robot_in(&self, frame: &str, now: Instant) -> Option<DAffine3> {
+        let Robot::In(robot) = &self.robot else { return None };
+        let frame = if frame.is_empty() { &self.maps.get().ok()?.frame } else { frame };
+        let chain = self.transforms.between(robot, frame)?;
+        chain.fresh_until.is_none_or(|until| now < until).then_some(chain.transform)
+    }
+
+    /// A new task, with the robot's heading if the robot is at its start. A plan's first heading is often not that.
+    pub fn facing(&self, task: Task, now: Instant) -> Task {
+        let robot = self.robot_in(&task.plan.header.frame, now).filter(|&robot| task.plan.starts_at(robot));
+        Task { start_heading: robot.map(|robot| carry_yaw(robot, 0.0)), ..task }
+    }
+
     pub fn to_map(&self, frame: &str) -> Option<Chain> {
         self.chain(frame, self.maps.get().ok()?)
     }
@@ -104,34 +144,45 @@ pub fn carry_yaw(transform: DAffine3, yaw: f64) -> f64 {
 
 impl Located {
     /// `earlier` is the route that the plan was given before, if any.
-    pub fn request<'a>(&'a self, options: &'a Options, earlier: Option<&'a Route>) -> Request<'a> {
+    pub fn request<'a>(&'a self, task: &'a Task, earlier: Option<&'a Route>) -> Request<'a> {
         Request {
             is_live: true,
             blank_heading: carry_yaw(self.to_map, 0.0),
             settled: earlier.map(Route::settled),
             headings: &self.headings,
+            start_heading: task.start_heading.map(|yaw| carry_yaw(self.to_map, yaw)),
+            dock: task.dock.as_ref(),
             via_points: &self.via_points,
             // A plan that is made again starts beyond the points already visited.
             skip_missed_via_points: true,
             first_index: self.skipped,
-            ..Request::new(&self.positions, options)
+            ..Request::new(&self.positions, &task.options)
         }
     }
 }
 
 impl Job {
     pub fn run(self, interrupted: &dyn Fn() -> bool) -> Answer {
+        self.run_with(interrupted, make_route)
+    }
+
+    /// The same, with another way to make a new route.
+    pub fn run_with(
+        self,
+        interrupted: &dyn Fn() -> bool,
+        make: impl FnOnce(&Grid, &Request) -> Result<Route, Error>,
+    ) -> Answer {
         let (Self { task, header, located }, started) = (self, Instant::now());
         let to_map = located.as_ref().map_or(DAffine3::IDENTITY, |located| located.to_map);
         let outcome = located.and_then(|located| {
             let earlier = task.remake.as_ref().map(|remake| &*remake.route);
-            let request = Request { interrupted, ..located.request(&task.options, earlier) };
+            let request = Request { interrupted, ..located.request(&task, earlier) };
             match &task.remake {
                 Some(Remake { route, to_map, mend_from: Some(progress) }) => {
                     let drift = drift(*to_map, located.to_map, task.plan.positions[0].z);
                     mended(&located.grid, &request, &Recheck { route, drift, progress: Some(*progress) })
                 }
-                _ => make_route(&located.grid, &request),
+                _ => make(&located.grid, &request),
             }
         });
         Answer {

@@ -20,6 +20,9 @@ from tf2_msgs.msg import TFMessage
 VOLATILE = QoSProfile(depth=1000)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LATCHED_QUEUE = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# The rule that is exact and easy to work out by hand. Tests that are not about the defaults start the node with it.
+CELL_LINE = {"clearance": 0, "plan_kind": "transit"}
+BODY = "[[0.55, 0.21], [0.55, -0.21], [-0.12, -0.21], [-0.12, 0.21]]"
 # Only a failing test waits this long.
 PATIENCE = 30
 CALL_AGAIN_AFTER = 5
@@ -61,6 +64,13 @@ def path(points, frame="map"):
         pose.pose.position.x, pose.pose.position.y = float(x), float(y)
         message.poses.append(pose)
     return message
+
+
+def along(corners, stride=0.1):
+    """The corners, with points between them."""
+    parts = [(a, b, round(math.dist(a, b) / stride)) for a, b in itertools.pairwise(corners)]
+    steps = [(a, b, part / count) for a, b, count in parts for part in range(count)]
+    return [(a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share) for a, b, share in steps] + [corners[-1]]
 
 
 def transform(parent, child, x=0.0, y=0.0, yaw=0.0):
@@ -106,6 +116,14 @@ class Client:
         self.node.create_subscription(kind, topic, heard.append, qos)
         return heard
 
+    def answers(self, kind, topic):
+        """Like `listen`, without the empty message with which the node starts. Only that one has no stamp."""
+        heard = []
+        self.node.create_subscription(
+            kind, topic, lambda one: one.header.stamp.sec and heard.append(one), LATCHED_QUEUE
+        )
+        return heard
+
     def publisher(self, kind, topic, qos=VOLATILE, subscribers=1):
         publisher = self.node.create_publisher(kind, topic, qos)
         self.until(lambda: publisher.get_subscription_count() >= subscribers)
@@ -140,7 +158,7 @@ class Robot(Client):
 
     def __init__(self, namespace="", map_qos=LATCHED, plan_qos=VOLATILE):
         super().__init__(namespace)
-        self.waypoints = self.listen(Path, "waypoints")
+        self.waypoints = self.answers(Path, "waypoints")
         self.reports = self.listen(ShortcutReport, "shortcut/report")
         self.maps = self.publisher(OccupancyGrid, "map", map_qos, 2 if map_qos is LATCHED else 1)
         self.patches = self.publisher(OccupancyGridUpdate, "map_updates")

@@ -1,12 +1,13 @@
 import contextlib
 
 import pytest
-from client import Client, Robot
+from client import CELL_LINE, Client, Robot
 from processes import node_command, own_domain, running
 
 
 @pytest.fixture
 def stack():
+    """Each test claims a ROS domain of its own, so tests can run side by side."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(own_domain())
         yield stack
@@ -48,5 +49,5 @@ def connect(stack):
 
 @pytest.fixture
 def robot(start, connect):
-    start()
+    start(**CELL_LINE)
     return connect()

@@ -147,8 +147,9 @@ def endure(log, plans, goals, side, seed, rest=0):
     """Runs the node twice, killing it in between. Each time, a busy client is killed too."""
     generator, bursts = random.Random(seed), math.ceil(plans / BURST / 2)
     figures = {"plans": 0, "goals": 0, "restarts": -1, "megabytes": []}
+    command = node_command("shortcut_node", "-p", "clearance:=0", "-p", "plan_kind:=transit")
     for is_last_life in (False, True):
-        with log.open("ab") as output, running(node_command("shortcut_node"), output) as node, Robot() as robot:
+        with log.open("ab") as output, running(command, output) as node, Robot() as robot:
             figures["restarts"] += 1
             figures["megabytes"].append(memory := [])
             season = Season(robot, side, generator)

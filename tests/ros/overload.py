@@ -31,7 +31,8 @@ def overload(log, side, poses, seconds):
     clear = serialize_message(lawn)
     lawn.data[MARGIN * side + side // 2] = 100
     with_bed, figures = serialize_message(lawn), {}
-    settings = [word for one in ("clearance:=2", "min_clearance:=2", "max_deviation:=0.025") for word in ("-p", one)]
+    given = ("clearance:=2", "min_clearance:=2", "max_deviation:=0.025", "plan_kind:=transit")
+    settings = [word for one in given for word in ("-p", one)]
     with log.open("ab") as output, running(node_command("shortcut_node", *settings), output) as node, Robot() as robot:
         sending, first_sent = {}, {}
 

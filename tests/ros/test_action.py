@@ -6,8 +6,9 @@ import oracle
 import pytest
 from action_msgs.msg import GoalStatus
 from action_msgs.srv import CancelGoal
-from client import ARCH, OPEN, VOLATILE, grid, path, points
+from client import ARCH, LATCHED, OPEN, VOLATILE, along, grid, path, points
 from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import OccupancyGrid
 from rclpy.action import ActionClient
 from unique_identifier_msgs.msg import UUID
 
@@ -16,11 +17,19 @@ GetCostmap = pytest.importorskip("nav2_msgs.srv").GetCostmap
 
 
 @pytest.fixture
-def action(robot):
-    action = ActionClient(robot.node, SmoothPath, "shortcut/smooth_path")
-    robot.until(action.server_is_ready)
-    yield action
-    action.destroy()
+def open_action(stack):
+    def open_action(robot):
+        action = ActionClient(robot.node, SmoothPath, "shortcut/smooth_path")
+        stack.callback(action.destroy)
+        robot.until(action.server_is_ready)
+        return action
+
+    return open_action
+
+
+@pytest.fixture
+def action(robot, open_action):
+    return open_action(robot)
 
 
 def send(robot, action, plan, seconds=0, nanoseconds=0, **fields):
@@ -43,6 +52,26 @@ def test_it_returns_the_dense_path_and_leaves_the_topics_alone(robot, action):
     assert response.result.path.header == plan.header
     robot.spin_for(0.3)
     assert {heard.header.stamp.sec for heard in robot.waypoints + robot.reports} == {standing.header.stamp.sec}
+
+
+def test_by_default_a_detour_to_a_via_pose_is_kept_and_a_planners_staircase_is_not(start, connect, open_action):
+    start()
+    action = open_action(robot := connect())
+    robot.maps.publish(grid(["." * 100] * 100, 0.1))
+    robot.ask(path([(1, 1)]))
+    by_the_via = points(smooth(robot, action, path(along([(1, 1), (5, 5), (9, 1)]))).result.path)
+    assert min(math.dist(point, (5, 5)) for point in by_the_via) < 1e-9
+    direct = points(smooth(robot, action, path(along([(1, 1), (4, 4), (9, 4)]))).result.path)
+    assert all(y - 1 == pytest.approx((x - 1) * 3 / 8) for x, y in direct)
+
+
+def test_a_robot_that_replans_keeps_its_route_while_that_is_still_good(robot, action):
+    robot.set_parameters(turning_radius=0.5)
+    robot.maps.publish(grid(["." * 100] * 30, 0.1))
+    robot.ask(path([(1, 1)]))
+    smooth(robot, action, path(along([(1, 1), (9, 1)])))
+    again = points(smooth(robot, action, path([(6, 1.05), (9, 1)])).result.path)
+    assert again[0] == pytest.approx((6, 1), abs=0.03) and all(y == pytest.approx(1) for _, y in again)
 
 
 def test_the_smoother_id_names_a_strategy(robot, action):
@@ -121,6 +150,26 @@ def test_with_costmap_service_each_goal_gets_the_current_map_or_fails(robot, act
     for cost, goes_round in ((254, True), (253, True), (255, True), (20, False)):
         costs[2] = cost
         assert ((2.5, 0.5) not in points(smooth(robot, action, path(ARCH), seconds=9).result.path)) == goes_round
+
+
+def test_unless_it_is_named_the_service_beside_the_costmaps_topic_is_asked_once_it_exists(start, client, open_action):
+    def walled(_, response):
+        response.map.header.frame_id, response.map.data = "map", [0, 0, 254, 0, 0] * 3
+        response.map.metadata.size_x, response.map.metadata.size_y, response.map.metadata.resolution = 5, 3, 1.0
+        return response
+
+    def status():
+        return smooth(client, action, path(ARCH)).status
+
+    client.node.create_publisher(OccupancyGrid, "global/costmap", LATCHED).publish(grid(OPEN))
+    start("-r", "map:=global/costmap")
+    action = open_action(client)
+    client.spin_for(0.5)
+    client.until(lambda: status() == GoalStatus.STATUS_SUCCEEDED)
+    client.node.create_service(GetCostmap, "global/get_costmap", walled)
+    client.until(lambda: "(x 2.5, y 2.5)" in smooth(client, action, path(ARCH)).result.error_msg)
+    client.set_parameters(costmap_service="")
+    assert status() == GoalStatus.STATUS_SUCCEEDED
 
 
 def test_goals_past_the_bound_are_rejected_and_diagnostics_warn(robot, action):

@@ -8,7 +8,7 @@ from pathlib import Path as FilePath
 
 import oracle
 import pytest
-from client import ARCH, LATCHED, OPEN, VOLATILE, grid, path, points, set_yaw, transform, yaw_of
+from client import ARCH, CELL_LINE, LATCHED, OPEN, VOLATILE, grid, path, points, set_yaw, transform, yaw_of
 from geometry_msgs.msg import PoseArray
 from lawnpath.msg import Route
 from lawnpath.msg import ShortcutReport as Report
@@ -99,7 +99,7 @@ def test_each_bad_input_gives_no_waypoints_and_its_cause_and_the_next_plan_is_an
 
 @pytest.mark.parametrize("qos", [LATCHED, VOLATILE], ids=["latched", "volatile"])
 def test_a_plan_waits_for_its_map_and_is_answered_once(start, connect, qos):
-    start()
+    start(**CELL_LINE)
     robot, plan = connect(map_qos=qos, plan_qos=qos), path(ARCH)
     robot.plans.publish(plan)
     assert robot.until(lambda: robot.reports)[0].status == Report.NO_MAP
@@ -109,17 +109,33 @@ def test_a_plan_waits_for_its_map_and_is_answered_once(start, connect, qos):
     assert (len(robot.waypoints), len(robot.reports)) == (1, 2)
 
 
-def test_what_was_latched_before_the_node_started_is_answered(start, client):
+@pytest.mark.parametrize(
+    ("second", "robot_x", "cause"),
+    [(0, None, ""), (9, None, "its stamp is"), (9, 0.5, ""), (0, 2.5, "not at its start")],
+)
+def test_a_plan_from_before_the_node_started_is_answered_only_if_it_may_still_be_wanted(
+    start, client, second, robot_x, cause
+):
+    plan = path(ARCH)
+    plan.header.stamp.sec = second
     client.node.create_publisher(OccupancyGrid, "map", LATCHED).publish(grid(OPEN))
-    client.node.create_publisher(Path, "plan", LATCHED).publish(path(ARCH))
-    waypoints = client.listen(Path, "waypoints")
-    start()
-    assert points(client.until(lambda: waypoints)[0]) == [ARCH[0], ARCH[-1]]
+    client.node.create_publisher(Path, "plan", LATCHED).publish(plan)
+    waypoints, reports = client.listen(Path, "waypoints"), client.listen(Report, "shortcut/report")
+    if robot_x:
+        client.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
+            transform("map", "base_link", robot_x, 0.5)
+        )
+    start(**CELL_LINE)
+    report = client.until(lambda: reports)[0]
+    assert (report.status, list(report.kept)) == ((Report.INVALID_PLAN, []) if cause else (Report.OK, [0, 8]))
+    assert cause in report.message
+    client.spin_for(0.3)
+    assert any(heard.poses for heard in waypoints) == (not cause)
 
 
 @pytest.mark.parametrize("qos", [LATCHED, VOLATILE], ids=["latched", "volatile"])
 def test_a_burst_ends_with_the_last_answer_and_nothing_after_it(start, connect, qos):
-    start()
+    start(**CELL_LINE)
     robot = connect(plan_qos=qos)
     robot.stand()
     plans = [path(ARCH[n % 4 :]) for n in range(500)]
@@ -159,7 +175,7 @@ def test_a_newer_plan_does_not_wait_for_an_older_one(robot):
 
 
 def test_a_rounded_route_through_a_via_point_is_the_same_on_every_topic_in_the_plans_frame(start, connect):
-    start(turning_radius=0.5, footprint='"[[0.3, 0.1], [0.3, -0.1], [-0.1, 0.0]]"')
+    start(turning_radius=0.5, plan_kind="transit", footprint='"[[0.3, 0.1], [0.3, -0.1], [-0.1, 0.0]]"')
     robot = connect()
     routes, dense = robot.listen(Route, "shortcut/route"), robot.listen(Path, "waypoints_dense")
     arrays = robot.listen(MarkerArray, "shortcut/markers")
@@ -182,7 +198,7 @@ def test_a_rounded_route_through_a_via_point_is_the_same_on_every_topic_in_the_p
     assert route.pieces[0].start.yaw == pytest.approx(yaw_of(waypoints.poses[0])) == pytest.approx(0.9, abs=0.05)
     assert route.turning == pytest.approx(sum(abs(piece.turn) for piece in route.pieces))
     assert route.least_clearance == pytest.approx(1.0, abs=1e-3)
-    assert {"legs", "arcs", "via_points", "body"} <= {marker.ns for marker in arrays[-1].markers}
+    assert {"transit", "turn", "direction", "via_points", "body"} <= {marker.ns for marker in arrays[-1].markers}
 
     via.publish(PoseArray())
     robot.spin_for(0.3)
@@ -194,10 +210,13 @@ def test_a_real_plan_on_its_costmap_is_answered(start, client):
     folder = FilePath(os.environ["LAWNPATH_DATA"]) / "nav2/nav2_depot"
     poses = json.loads((folder / "navfn.json").read_text())["routes"][0]["poses"]
     # The simulation is the one node that reads map files.
-    start("-r", "waypoints:=unheard", executable="lawn_sim", map=folder / "costmap.yaml")
+    start("-r", "shortcut/trajectory:=unheard", executable="lawn_sim", map=folder / "costmap.yaml")
     start(clearance=0.1)
     reports = client.listen(Report, "shortcut/report")
-    client.node.create_publisher(Path, "plan", LATCHED).publish(path([pose[:2] for pose in poses]))
+    client.until(lambda: client.node.count_publishers("map"))
+    plans = client.publisher(Path, "plan")
+    client.spin_for(0.5)
+    plans.publish(path([pose[:2] for pose in poses]))
     report = client.until(lambda: reports and reports[-1].kept and reports[-1])
     assert (report.status, report.kept[0], report.kept[-1]) == (Report.OK, 0, len(poses) - 1)
     assert len(report.kept) < len(poses) / 10 and report.length < report.input_length

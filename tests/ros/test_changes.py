@@ -4,7 +4,7 @@ import math
 import signal
 
 import pytest
-from client import ARCH, LATCHED, OPEN, VOLATILE, Client, grid, patch, path, points, transform
+from client import ARCH, CELL_LINE, LATCHED, OPEN, VOLATILE, Client, grid, patch, path, points, transform
 from diagnostic_msgs.msg import DiagnosticArray
 from lawnpath.msg import ShortcutReport as Report
 from nav_msgs.msg import OccupancyGrid, Path
@@ -63,7 +63,7 @@ def stamped(message, second):
 
 @pytest.mark.parametrize("bed_is_patched", [False, True])
 def test_what_piles_up_while_the_node_is_paused_takes_effect_in_the_order_of_its_stamps(start, connect, bed_is_patched):
-    node, robot = start(), connect()
+    node, robot = start(**CELL_LINE), connect()
     for first in range(10, 50, 10):
         robot.maps.publish(stamped(grid(OPEN), first))
         plan = path(ARCH)
@@ -104,13 +104,13 @@ def test_a_restarted_node_does_not_revive_a_plan_that_another_cancelled(start, s
     assert (reports[-1].status, reports[-1].header.stamp) == (Report.EMPTY_PLAN, cancel.header.stamp)
 
 
-def test_with_robot_frame_a_person_behind_the_robot_leaves_the_route_alone(start, connect):
-    start(robot_frame="base_link")
+def test_once_tf_has_base_link_a_person_behind_the_robot_leaves_the_route_alone(start, connect):
+    start()
     robot = connect()
     heard, moving = robot.listen(DiagnosticArray, "/diagnostics", VOLATILE), robot.publisher(TFMessage, "/tf")
     robot.maps.publish(grid(["." * 20] * 3))
     robot.ask(plan := path([(x + 0.5, 1.5) for x in range(20)]))
-    robot.until(lambda: heard and "missing or stale" in heard[-1].status[0].message)
+    assert "stale" not in robot.until(lambda: heard)[-1].status[0].message
 
     def stays_until(condition):
         robot.until(lambda: moving.publish(transform("map", "base_link", 10.5, 1.5)) or condition())
@@ -124,3 +124,4 @@ def test_with_robot_frame_a_person_behind_the_robot_leaves_the_route_alone(start
     assert len(robot.waypoints) == 1
     # Without the transform, all of the route counts again.
     robot.outcome(plan, Report.BLOCKED)
+    robot.until(lambda: "missing or stale" in heard[-1].status[0].message)

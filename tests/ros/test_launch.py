@@ -1,45 +1,32 @@
 """The launch files, under the real `ros2` command."""
 
 import shutil
-import subprocess
 
 import pytest
-import yaml
 from client import ARCH, LATCHED, OPEN, VOLATILE, grid, patch, path
 from lawnpath.msg import ShortcutReport as Report
 from map_msgs.msg import OccupancyGridUpdate
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from rcl_interfaces.srv import GetParameters
+from rclpy.parameter import parameter_value_to_python
 
 pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="the ros2 command is not installed")
 
 
-def ros2(*arguments):
-    return subprocess.run(["ros2", *arguments], capture_output=True, text=True, timeout=60, check=True).stdout
+def parameters(client, node, *names):
+    return list(
+        map(parameter_value_to_python, client.call(GetParameters, f"{node}/get_parameters", names=names).values)
+    )
 
 
-def test_by_default_a_mower_tours_the_lawn_along_thinned_routes(run, client):
-    run("ros2", "launch", "lawnpath", "shortcut.launch.py")
+def test_by_default_a_mower_sets_off_along_a_route(run, client):
+    run("ros2", "launch", "lawnpath", "shortcut.launch.py", "rviz:=false", "turning_radius:=0.4", "time_scale:=0.1")
     reports = client.listen(Report, "shortcut/report")
     client.until(lambda: reports and reports[-1].kept)
-    # A daemon would outlive the test.
-    echoed = next(
-        yaml.safe_load_all(
-            ros2(
-                "topic",
-                "echo",
-                "--no-daemon",
-                "--once",
-                "/waypoints",
-                "nav_msgs/msg/Path",
-                "--qos-durability",
-                "transient_local",
-                "--qos-reliability",
-                "reliable",
-            )
-        )
-    )
-    assert 2 <= len(echoed["poses"]) == len(reports[-1].kept) < reports[-1].input_poses / 10
-    assert "0.45" in ros2("param", "get", "--no-daemon", "--spin-time", "3", "/shortcut", "clearance")
+    waypoints = client.answers(Path, "waypoints")
+    client.until(lambda: waypoints)
+    assert 2 <= len(waypoints[-1].poses) == len(reports[-1].kept) < reports[-1].input_poses / 2
+    assert parameters(client, "shortcut", "turning_radius", "dock") == [0.4, "1.0, 1.2, 3.14159"]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +41,15 @@ def test_on_a_robot_only_the_node_starts_on_the_topics_given(run, client, argume
     reports = client.listen(Report, "east/shortcut/report")
     client.publisher(OccupancyGrid, map_topic, LATCHED).publish(grid(OPEN))
     patches = client.publisher(OccupancyGridUpdate, f"{map_topic}_updates")
-    client.publisher(Path, plan_topic, LATCHED).publish(path(ARCH))
-    client.until(lambda: reports and list(reports[-1].kept) == [0, 8])
+    plans = client.publisher(Path, plan_topic)
+    assert parameters(client, "east/shortcut", "footprint", "min_clearance", "max_speed", "dock") == [
+        "",
+        0.0,
+        "auto",
+        "",
+    ]
+    plans.publish(path(ARCH))
+    client.until(lambda: reports and reports[-1].kept)
     patches.publish(patch(2, 2, [100]))
     client.until(lambda: reports[-1].status == Report.BLOCKED)
     assert {name for name, space in client.node.get_node_names_and_namespaces() if space == "/east"} == {"shortcut"}

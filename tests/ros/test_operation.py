@@ -3,15 +3,21 @@
 import signal
 
 import pytest
-from client import ARCH, OPEN, VOLATILE, grid, path
+from client import ARCH, CELL_LINE, OPEN, VOLATILE, grid, path
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from endurance import endure
-from lawnpath.msg import Route
+from lawnpath.msg import Route, Trajectory
 from lawnpath.msg import ShortcutReport as Report
 from nav_msgs.msg import Path
 from overload import overload
 from rcl_interfaces.msg import Log
 from rosgraph_msgs.msg import Clock
+
+OTHER_PATHS = [(Path, "waypoints_dense"), (Route, "shortcut/route"), (Trajectory, "shortcut/trajectory")]
+
+
+def is_a_route(message):
+    return bool(message.pieces if isinstance(message, Route) else message.poses)
 
 
 def diagnosis(client, heard, **wanted):
@@ -40,7 +46,7 @@ def test_repeated_warnings_are_throttled(robot):
 
 
 def test_diagnostics_follow_the_work_on_simulated_time(start, connect):
-    start(use_sim_time="true")
+    start(use_sim_time="true", **CELL_LINE)
     robot = connect()
     heard, clock = robot.listen(DiagnosticArray, "/diagnostics", VOLATILE), robot.publisher(Clock, "/clock")
 
@@ -61,7 +67,7 @@ def test_diagnostics_follow_the_work_on_simulated_time(start, connect):
 
 def test_two_mowers_do_not_hear_each_other(start, connect):
     for namespace in ("/east", "/west"):
-        start("-r", f"__ns:={namespace}")
+        start("-r", f"__ns:={namespace}", **CELL_LINE)
     east, west = connect(namespace="east"), connect(namespace="west")
     plan = east.stand()
     west.maps.publish(grid([".....", ".....", "..#.."]))
@@ -73,31 +79,41 @@ def test_two_mowers_do_not_hear_each_other(start, connect):
 
 
 @pytest.mark.parametrize("executable", ["shortcut_node", "lawn_sim", "grid_planner"])
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_is_a_clean_exit(start, client, log, executable, ending):
+def test_a_signal_is_a_clean_exit(start, client, log, executable):
     process = start(executable=executable)
     client.until(lambda: "settings:" in log.read_text())
-    process.send_signal(ending)
+    process.send_signal(signal.SIGINT)
     assert process.wait(30) == 0
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_clean_exit_withdraws_the_route_first(start, connect, ending):
-    process, robot = start(), connect()
-    others = [robot.listen(Path, "waypoints_dense"), robot.listen(Route, "shortcut/route")]
+    process, robot = start(max_speed=1, **CELL_LINE), connect()
+    others = [robot.listen(kind, topic) for kind, topic in OTHER_PATHS]
     plan = robot.stand()
-    robot.until(lambda: all(others))
+    robot.until(lambda: all(heard and is_a_route(heard[-1]) for heard in others))
     process.send_signal(ending)
     robot.outcome(plan, Report.EMPTY_PLAN)
-    robot.until(lambda: not others[0][-1].poses and not others[1][-1].pieces)
+    robot.until(lambda: not any(is_a_route(heard[-1]) for heard in others))
     assert process.wait(30) == 0
+
+
+def test_a_node_that_starts_ends_the_route_that_a_killed_one_left(start, connect):
+    process, robot = start(max_speed=1, **CELL_LINE), connect()
+    controllers = [robot.listen(kind, topic, VOLATILE) for kind, topic in [(Path, "waypoints"), *OTHER_PATHS]]
+    robot.spin_for(0.5)
+    robot.stand()
+    robot.until(lambda: all(heard and is_a_route(heard[-1]) for heard in controllers))
+    process.kill()
+    start()
+    robot.until(lambda: not any(is_a_route(heard[-1]) for heard in controllers))
 
 
 @pytest.mark.parametrize(
     ("flags", "levels"), [(["--log-level", "warn"], {Log.WARN}), (["--disable-rosout-logs"], set())]
 )
 def test_rosout_obeys_the_logging_flags(start, connect, log, flags, levels):
-    start(*flags)
+    start(*flags, **CELL_LINE)
     robot = connect()
     entries = robot.listen(Log, "/rosout")
     robot.stand()

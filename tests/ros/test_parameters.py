@@ -3,14 +3,31 @@
 import math
 
 import pytest
-from client import ARCH, VOLATILE, path
+import yaml
+from client import ARCH, BODY, VOLATILE, path
 from lawnpath.msg import ShortcutReport as Report
 from rcl_interfaces.msg import ParameterEvent
 from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters, SetParametersAtomically
 from rclpy.parameter import Parameter, parameter_value_to_python
 
+UNSET = [
+    "robot_radius",
+    "tracking_error",
+    "clearance",
+    "occupied_threshold",
+    "plan_kind",
+    "cut_width",
+    "reversing",
+    "keep_start_heading",
+    "keep_goal_heading",
+    "dock_at_goal",
+    "max_speed",
+    "max_reverse_speed",
+    "time_budget",
+    "robot_frame",
+    "costmap_service",
+]
 DEFAULTS = {
-    "clearance": 0.0,
     "min_clearance": 0.0,
     "blocked_threshold": 99,
     "allow_unknown": False,
@@ -18,19 +35,19 @@ DEFAULTS = {
     "max_deviation": 0.0,
     "strategy": "farthest",
     "dense_spacing": 0.0,
-    "time_budget": 1.0,
-    "occupied_threshold": 100,
     "move_waypoints": False,
     "turning_radius": 0.0,
     "footprint": "",
     "min_turning_radius": 0.0,
-    "reversing": False,
-    "keep_start_heading": False,
-    "keep_goal_heading": False,
-    "robot_frame": "",
-    "costmap_service": "",
+    "allow_reverse": False,
+    "stripe_tolerance": 0.02,
+    "max_detour": 0.0,
+    "dock_approach": 0.8,
+    "max_acceleration": 0.5,
+    "max_yaw_rate": 1.0,
+    "dock": "",
     "use_sim_time": False,
-}
+} | dict.fromkeys(UNSET, "auto")
 
 
 def values(client, node="shortcut"):
@@ -44,13 +61,31 @@ def test_parameters_are_listed_and_described_with_their_defaults(start, client):
     assert repr(values(client)) == repr(DEFAULTS)
     described = client.call(DescribeParameters, "shortcut/describe_parameters", names=list(DEFAULTS)).descriptors
     assert all(one.description for one in described)
-    assert (described[0].floating_point_range[0].from_value, described[2].integer_range[0].to_value) == (0.0, 100)
+    assert (described[0].floating_point_range[0].from_value, described[1].integer_range[0].to_value) == (0.0, 100)
+    assert [one.name for one in described if one.dynamic_typing] == UNSET
+
+
+def test_what_is_set_can_be_unset_again(start, client):
+    start(clearance="auto")
+    given = {"clearance": 0.2, "occupied_threshold": 65, "reversing": True, "plan_kind": "mowing", "robot_frame": ""}
+    assert all(result.successful for result in client.set_parameters(**given))
+    assert repr(values(client)) == repr(DEFAULTS | given)
+    assert all(result.successful for result in client.set_parameters(**dict.fromkeys(given, "auto")))
+    assert values(client) == DEFAULTS
+
+
+def test_a_dump_of_the_parameters_loads_again(start, client, log, tmp_path):
+    start(max_speed=0.4, dock="1,2,-0.5", footprint=f"'{BODY}'")
+    dumped = values(client)
+    (tmp_path / "dump.yaml").write_text(yaml.safe_dump({"/copy": {"ros__parameters": dumped}}))
+    start("-r", "__node:=copy", "--params-file", str(tmp_path / "dump.yaml"))
+    assert repr(values(client, "copy")) == repr(dumped) != repr(DEFAULTS) and "ignoring" not in log.read_text()
+    assert all(result.successful for result in client.set_parameters(**dumped))
 
 
 def test_a_change_applies_from_the_next_plan(robot):
     events = robot.listen(ParameterEvent, "/parameter_events", VOLATILE)
-    assert "coverage" not in robot.outcome(robot.stand())[0].message
-    assert "max_deviation" in robot.ask(path(ARCH + ARCH[::-1]))[0].message
+    robot.stand()
     answers = len(robot.waypoints)
     assert robot.set_parameters(max_deviation=0.1)[0].successful
     robot.until(lambda: any(event.node == "/shortcut" for event in events))
@@ -68,13 +103,14 @@ def test_a_bad_value_is_refused_with_its_reason(start, client):
         ("clearance", math.nan, "finite"),
         ("clearance", "wide", "number"),
         ("clearance", [1.0], "number"),
-        ("min_clearance", 0.1, "at most clearance"),
+        ("min_clearance", "auto", "number"),
+        ("dock", "1,2", "x,y,yaw"),
         ("blocked_threshold", 300, "1 to 100"),
         ("cost_tolerance", 1.5, "whole"),
         ("allow_unknown", 1, "true or false"),
         ("strategy", "quick", "fewest"),
         ("footprint", "[[1, 0], [0, 1]]", "simple polygon"),
-        ("min_turning_radius", 0.1, "at most turning_radius"),
+        ("max_speed", 0.0, "or auto"),
         ("clearence", 1.0, "did you mean clearance"),
     ]
     for name, value, reason in cases:
@@ -85,6 +121,9 @@ def test_a_bad_value_is_refused_with_its_reason(start, client):
         SetParametersAtomically, "shortcut/set_parameters_atomically", parameters=pair
     ).result.successful
     assert values(client) == DEFAULTS
+    for name in ("clearance", "turning_radius"):
+        client.set_parameters(**{name: 0.2})
+        assert f"at most {name}" in client.set_parameters(**{f"min_{name}": 0.3})[0].reason
 
 
 def test_whole_numbers_are_lengths_and_both_clearances_can_be_lowered_at_once(start, client, log):

@@ -1,49 +1,51 @@
 """The simulated lawn, its guard, and the demo."""
 
-import math
+import json
 import os
+import re
 import signal
+import sys
 from pathlib import Path as FilePath
 from xml.etree import ElementTree
 
 import pytest
 import yaml
-from client import LATCHED, OPEN, VOLATILE, Client, grid, points
+from client import LATCHED, OPEN, VOLATILE, Client, grid, points, set_yaw, yaw_of
 from geometry_msgs.msg import PointStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from processes import installed
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-DEMO = str(FilePath(__file__).parents[2] / "scripts/demo")
-PARAMETERS = installed("share/lawnpath/launch/lawnpath.yaml")
+DEMO = str(FilePath(__file__).parents[2] / "scripts/lib/demo.py")
+PARAMETERS = installed("share/lawnpath/launch/simulation.yaml")
 
 
 def test_a_clicked_goal_is_reached_round_a_clicked_bed(start, client, tmp_path):
-    lawn = tmp_path / "lawn.txt"
-    lawn.write_text("\n".join(["." * 50] * 30))
     start("--params-file", PARAMETERS)
-    start(executable="lawn_sim", map=lawn, time_scale=8, surprise="false")
+    start(executable="lawn_sim", time_scale=8, record=tmp_path)
     start(executable="grid_planner", tour="false")
     odometry, maps = client.listen(Odometry, "odom", VOLATILE), client.listen(OccupancyGrid, "map")
-    waypoints, transforms = client.listen(Path, "waypoints"), client.listen(TFMessage, "/tf", VOLATILE)
+    waypoints, transforms = client.answers(Path, "waypoints"), client.listen(TFMessage, "/tf", VOLATILE)
+    dense = client.answers(Path, "waypoints_dense")
     goals, clicks = client.publisher(PoseStamped, "goal_pose"), client.publisher(PointStamped, "clicked_point")
     client.until(lambda: odometry and maps and transforms)
 
     goal, click = PoseStamped(), PointStamped()
-    goal.pose.position.x, goal.pose.position.y, click.point.x, click.point.y = 42.5, 2.5, 36.5, 2.5
+    goal.pose.position.x, goal.pose.position.y = 11.0, 3.0
+    set_yaw(goal.pose.orientation, -1.0)
     goals.publish(goal)
-    assert points(client.until(lambda: waypoints)[0]) == [(2.5, 2.5), (42.5, 2.5)]
+    assert points(client.until(lambda: waypoints)[0])[-1] == pytest.approx((11, 3))
+    # On the lawn, where there is room to go round it.
+    ahead = min(points(client.until(lambda: dense)[0]), key=lambda point: abs(point[0] - 8.5))
+    click.point.x, click.point.y = ahead
     clicks.publish(click)
 
-    def distance(point):
-        position = odometry[-1].pose.pose.position
-        return math.dist((position.x, position.y), point)
-
-    client.until(lambda: distance((42.5, 2.5)) < 0.05 and odometry[-1].twist.twist.linear.x == 0, 90)
-    assert maps[-1].data[2 * 50 + 36] == 100 and len(waypoints[-1].poses) > 2
-    track = [message.pose.pose.position for message in odometry]
-    assert min(math.dist((at.x, at.y), (36.5, 2.5)) for at in track) > 0.8
+    client.until((tmp_path / "record.json").exists, 90)
+    record = json.loads((tmp_path / "record.json").read_text())
+    assert (record["goals_reached"], record["contacts"]) == (1, 0) and "new obstacle" in record["trips"][0]
+    assert maps[-1].data[int(ahead[1] / 0.05) * maps[-1].info.width + int(ahead[0] / 0.05)] == 100
+    client.until(lambda: yaw_of(odometry[-1].pose) == pytest.approx(-1, abs=0.1))
 
 
 def test_the_map_is_raw_unless_inflation_is_asked_for(start, client):
@@ -52,7 +54,7 @@ def test_the_map_is_raw_unless_inflation_is_asked_for(start, client):
     raw, inflated = client.listen(OccupancyGrid, "raw/map"), client.listen(OccupancyGrid, "inflated/map")
     client.until(lambda: raw and inflated)
     assert (set(raw[0].data), set(inflated[0].data)) == ({0, 100}, {0, 99, 100})
-    assert (raw[0].info.width, raw[0].info.height) == (300, 200)
+    assert (raw[0].info.width, raw[0].info.height) == (260, 150)
 
 
 @pytest.mark.parametrize("topic", ["map", "odom", "odometry/filtered"])
@@ -70,17 +72,20 @@ def test_beside_a_real_robot_the_simulation_publishes_nothing(start, stack, clie
     assert (len(maps), others) == (int(topic == "map"), [[], [], []])
 
 
-def test_the_demo_reaches_every_goal_and_draws_the_lawn(run, log, tmp_path):
-    assert run(DEMO, "--picture", tmp_path / "lawn.svg").wait(300) == 0
-    assert log.read_text().count(" poses to ") == 6 and "round a new bed" in log.read_text()
-    assert "0 contacts" in "".join(ElementTree.parse(tmp_path / "lawn.svg").getroot().itertext())
+def test_the_demo_mows_round_the_toy_docks_and_draws_both_runs(run, log, tmp_path):
+    assert run(sys.executable, DEMO, "--picture", tmp_path / "lawn.svg").wait(300) == 0
+    assert re.findall(r"trip \d, (\w+)", log.read_text()) == ["transit", "mowing", "transit"]
+    assert "new obstacle" in log.read_text()
+    ours, raw = map(int, re.search(r"sharp turns +(\d+) +(\d+)", log.read_text()).groups())
+    assert ours * 10 < raw and float(re.search(r"from the dock +(\S+)", log.read_text())[1]) < 0.05
+    captions = "".join(ElementTree.parse(tmp_path / "lawn.svg").getroot().itertext())
+    assert "With lawnpath: 0 contacts" in captions and f"{raw} sharp turns" in captions
 
 
 def test_a_contact_fails_the_demo(run, log, tmp_path):
-    file = tmp_path / "careless.yaml"
-    file.write_text("/**:\n  ros__parameters:\n    use_sim_time: false\n")
-    assert run(DEMO, "--params-file", file, "--picture", tmp_path / "lawn.svg").wait(300) == 1
-    assert "touched a bed" in log.read_text()
+    flags = ["--footprint", "", "--time-scale", "100", "--picture", tmp_path / "lawn.svg"]
+    assert run(sys.executable, DEMO, *flags).wait(300) == 1
+    assert "touched something" in log.read_text()
 
 
 def descendants(process_id):
@@ -89,22 +94,12 @@ def descendants(process_id):
 
 
 def test_a_killed_node_fails_the_demo(run, client, log, tmp_path):
-    demo = run(DEMO, "--trips", "100", "--picture", tmp_path / "lawn.svg")
+    demo = run(sys.executable, DEMO, "--picture", tmp_path / "lawn.svg")
     client.until(lambda: "trip 1" in log.read_text(), 120)
     (node,) = [one for one in descendants(demo.pid) if FilePath(f"/proc/{one}/comm").read_text() == "shortcut_node\n"]
     os.kill(node, signal.SIGKILL)
     assert demo.wait(60) == 1
     assert "ended early" in log.read_text()
-
-
-def test_the_rectangular_mower_tours_on_arcs_and_touches_beds_if_its_body_is_ignored(run, log, tmp_path):
-    flags = ["--turning-radius", "0.5", "--picture", tmp_path / "lawn.svg"]
-    assert run(DEMO, *flags).wait(300) == 0
-    assert log.read_text().count(", 0 turns") >= 4 and "arcs" in (tmp_path / "lawn.svg").read_text()
-    file = tmp_path / "careless.yaml"
-    file.write_text("/**:\n  ros__parameters:\n    use_sim_time: false\n")
-    assert run(DEMO, *flags, "--footprint", "", "--params-file", file).wait(300) == 1
-    assert "touched a bed" in log.read_text()
 
 
 def test_rviz_gets_nothing_that_needs_a_transform_and_no_path_of_the_route(start, client):

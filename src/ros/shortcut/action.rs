@@ -13,7 +13,7 @@ use r2r::unique_identifier_msgs::msg::UUID;
 use r2r::{QosProfile, ServiceRequest};
 use tokio::task::{JoinHandle, spawn_blocking};
 
-use super::costmap::CostmapService;
+use super::costmap::{CostmapChoice, CostmapService};
 use super::diagnostics::Tally;
 use super::settings::ShortcutSettings;
 use super::worker::Shared;
@@ -22,6 +22,7 @@ use crate::request::Options;
 use crate::ros::convert;
 use crate::ros::support::{Goals, LATCHED, Node, Outcome, Refusal, Requests, lock, reply};
 use crate::state::{Answer, Task, ViaPoints};
+use crate::steady::Steady;
 
 /// The costmap has the goal's time budget to arrive, but no longer than this.
 const LONGEST_FETCH: Duration = Duration::from_secs(2);
@@ -40,7 +41,7 @@ pub struct SmoothPathServer {
     /// No longer than the goals that `goals` has accepted.
     queue: mpsc::Sender<Accepted>,
     thread: JoinHandle<()>,
-    costmap: Option<CostmapService>,
+    costmaps: CostmapChoice,
     tally: Tally,
 }
 
@@ -63,14 +64,16 @@ impl SmoothPathServer {
         let goals = Arc::new(Mutex::new(Goals::new(node.ros.create_publisher(&name("status"), LATCHED)?)));
         let ((queue, accepted), finished, log) = (mpsc::channel::<Accepted>(), Arc::clone(&goals), node.log.clone());
         let work = move || {
+            let mut steady = Steady::default();
             for goal in accepted {
-                let answer = goal.answer(&shared);
+                let answer = goal.answer(&shared, &mut steady);
                 if let Err(error) = &answer.outcome {
                     log.throttled(true, format_args!("cannot smooth the path: {error}"));
                 }
                 lock(&finished).finish(&goal.id, answer);
             }
         };
+        let map_topic = node.resolve("map")?;
         Ok(Self {
             goal_requests: node.serve(&name("send_goal"))?,
             result_requests: node.serve(&name("get_result"))?,
@@ -78,18 +81,16 @@ impl SmoothPathServer {
             goals,
             queue,
             thread: spawn_blocking(work),
-            costmap: None,
+            costmaps: CostmapChoice::new(&mut node.ros, &map_topic)?,
             tally,
         })
     }
 
     pub fn poll(&mut self, node: &mut Node<ShortcutSettings>, via_points: &Arc<ViaPoints>) -> Result<()> {
         let service = node.settings().wiring.costmap_service.clone();
-        if self.costmap.as_ref().map_or("", |costmap| &costmap.name) != service {
-            self.costmap = (!service.is_empty()).then(|| CostmapService::new(&mut node.ros, &service));
-        }
+        let costmap = self.costmaps.service(&mut node.ros, service.as_deref()).cloned();
         while let Some(request) = self.goal_requests.take() {
-            self.accept(request, node, via_points);
+            self.accept(request, node, via_points, costmap.clone());
         }
         while let Some(request) = self.cancel_requests.take() {
             let mut goals = lock(&self.goals);
@@ -113,6 +114,7 @@ impl SmoothPathServer {
         mut request: ServiceRequest<SendGoal::Service>,
         node: &Node<ShortcutSettings>,
         via: &Arc<ViaPoints>,
+        costmap: Option<CostmapService>,
     ) {
         let (SendGoal::Request { goal_id: id, goal }, since) = (std::mem::take(&mut request.message), Instant::now());
         let stamp = node.clock.stamp();
@@ -130,10 +132,10 @@ impl SmoothPathServer {
         lock(&self.goals).announce();
 
         let options = options_for(&goal, &node.settings().options);
-        let (fault, plan) = (options.as_ref().err().cloned(), Arc::new(convert::plan(&goal.path)));
-        let task = Task { plan, options: Arc::new(options.unwrap_or_default()), via_points: Arc::clone(via) };
+        let (fault, task) = (options.as_ref().err().cloned(), node.settings().task(convert::plan(&goal.path), via));
+        let task = Task { options: Arc::new(options.unwrap_or_default()), ..task };
         // This fails only if the action's thread has died, which `poll` reports.
-        let _ = self.queue.send(Accepted { id, since, is_cancelled, task, costmap: self.costmap.clone(), fault });
+        let _ = self.queue.send(Accepted { id, since, is_cancelled, task, costmap, fault });
     }
 }
 
@@ -147,25 +149,27 @@ impl Drop for SmoothPathServer {
 fn options_for(goal: &Goal, parameters: &Options) -> Result<Options, Error> {
     let strategy = if goal.smoother_id.is_empty() { parameters.strategy } else { goal.smoother_id.parse()? };
     let allowed = f64::from(goal.max_smoothing_duration.sec) + f64::from(goal.max_smoothing_duration.nanosec) * 1e-9;
-    let time_budget = if allowed > 0.0 { allowed } else { parameters.time_budget };
+    let time_budget = if allowed > 0.0 { Some(allowed) } else { parameters.time_budget };
     Ok(Options { strategy, time_budget, ..parameters.clone() })
 }
 
 impl Accepted {
     /// Time spent waiting in the queue counts against the budget.
-    fn answer(&self, shared: &Shared) -> Answer {
-        let budget = Duration::try_from_secs_f64(self.task.options.time_budget).ok().filter(|time| !time.is_zero());
+    fn answer(&self, shared: &Shared, steady: &mut Steady) -> Answer {
+        let budget = self.task.options.time_budget.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let budget = budget.filter(|time| !time.is_zero());
         let is_cancelled = || self.is_cancelled.load(Ordering::Relaxed);
         let deadline = self.since + budget.map_or(LONGEST_FETCH, |budget| budget.min(LONGEST_FETCH));
         let fetched = self.costmap.as_ref().map(|costmap| costmap.fetch(deadline, is_cancelled));
 
         let state = shared.caught_up();
         let map = fetched.as_ref().map_or_else(|| state.world().maps.get(), Result::as_ref);
-        let job = state.world().job_on(map, self.task.clone());
+        let job = state.world().job_on(map, state.world().facing(self.task.clone(), Instant::now()));
         drop(state);
+        let is_over = || is_cancelled() || budget.is_some_and(|budget| self.since.elapsed() >= budget);
         let answer = match self.fault.clone() {
             Some(fault) => job.refuse(fault),
-            None => job.run(&|| is_cancelled() || budget.is_some_and(|budget| self.since.elapsed() >= budget)),
+            None => job.run_with(&is_over, |grid, request| steady.route(grid, request)),
         };
         Answer { took: self.since.elapsed(), ..answer }
     }
@@ -197,7 +201,7 @@ fn result(answer: &Answer) -> Smoothed {
     let mut result: Smoothed = with_error.unwrap_or_default();
     result.path = convert::path_message(&convert::header_message(&answer.header), answer.dense());
     result.smoothing_duration = duration_message(answer.took);
-    result.was_completed = answer.outcome.as_ref().is_ok_and(|thinned| thinned.status == Status::Ok);
+    result.was_completed = answer.outcome.as_ref().is_ok_and(|route| route.status == Status::Ok);
     result
 }
 

@@ -134,13 +134,16 @@ impl Diagnostics {
             _ if self.maps == 0 => (DiagnosticStatus::WARN as u8, self.waiting_message.clone()),
             (Some(fault), _) => (DiagnosticStatus::ERROR as u8, fault.to_string()),
             (None, None) => (DiagnosticStatus::OK as u8, "waiting for a plan".to_owned()),
-            (None, Some(last)) if last.message.is_empty() || last.status == Status::EmptyPlan => {
+            (None, Some(last))
+                if (!last.kept.is_empty() && last.warnings.is_empty()) || last.status == Status::EmptyPlan =>
+            {
                 (DiagnosticStatus::OK as u8, last.summary())
             }
             (None, Some(last)) => (DiagnosticStatus::WARN as u8, last.message.clone()),
         };
         let overflow = counts.overflow.filter(|(_, when)| when.elapsed() < OVERFLOW_SHOWN_FOR).map(|(what, _)| what);
-        let no_transform = "the transform of robot_frame is missing or stale, so the whole route is checked";
+        let no_transform =
+            "the transform of robot_frame is missing or stale, so the whole route is checked, and never made again";
         let troubles: Vec<_> = overflow.into_iter().chain(counts.has_lost_the_robot.then_some(no_transform)).collect();
         let level = if troubles.is_empty() { level } else { level.max(DiagnosticStatus::WARN as u8) };
         let message = [&troubles[..], &[&message]].concat().join("; ");

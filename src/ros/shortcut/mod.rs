@@ -21,7 +21,7 @@ use r2r::tf2_msgs::msg::TFMessage;
 
 use super::convert;
 use super::support::{AnyPublisher, Behaviour, Heard, Inbox, LONGEST_WAIT, Node};
-use crate::state::{Arrival, Event, Task, ViaPoints};
+use crate::state::{Arrival, Event, ViaPoints};
 use diagnostics::Diagnostics;
 use outputs::Outputs;
 use settings::ShortcutSettings;
@@ -37,7 +37,7 @@ pub struct Shortcut {
     via_points: Arc<ViaPoints>,
     /// The static ones, then the others.
     transforms: [Inbox<TFMessage>; 2],
-    robot_frame: String,
+    robot_frame: Option<String>,
     diagnostics: Diagnostics,
     #[cfg(feature = "nav2")]
     action: action::SmoothPathServer,
@@ -52,6 +52,8 @@ impl Behaviour for Shortcut {
         let diagnostics = Diagnostics::new(node)?;
         let workers =
             Workers::start(Outputs::new(&mut node.ros, node.log.clone(), diagnostics.tally())?, diagnostics.tally());
+        let robot_frame = node.settings().wiring.robot_frame.clone();
+        workers.send(Event::RobotFrame(robot_frame.clone()), Arrival::live(Instant::now(), node.clock.now()));
         #[cfg(not(feature = "nav2"))]
         node.log
             .info("built without nav2_msgs, so there is no SmoothPath action. Install it and build again to get one");
@@ -69,7 +71,7 @@ impl Behaviour for Shortcut {
                 node.subscribe("/tf_static", queue(100).transient_local())?,
                 node.subscribe("/tf", queue(100))?,
             ],
-            robot_frame: String::new(),
+            robot_frame,
         })
     }
 
@@ -119,8 +121,7 @@ impl Shortcut {
         }
         for heard in plans {
             self.diagnostics.note_plan();
-            let (plan, options) = (Arc::new(convert::plan(&heard.message)), Arc::new(node.settings().options.clone()));
-            let task = Task { plan, options, via_points: Arc::clone(&self.via_points) };
+            let task = node.settings().task(convert::plan(&heard.message), &self.via_points);
             self.workers.send(Event::Plan(task), arrival(&heard, live));
         }
     }

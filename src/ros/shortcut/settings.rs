@@ -1,32 +1,50 @@
 //! The node's parameters: the options, and the few that only a node has.
 
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-use crate::request::Options;
+use crate::request::{Dock, Options};
 use crate::ros::support::Settings;
 use crate::setting::{Parameter, Table, settings};
+use crate::state::{PlanMessage, Task, ViaPoints};
 
 settings! {
-    #[derive(Serialize, Deserialize)]
     pub struct Wiring {
-        /// The robot's tf frame. With it, only the route ahead of the robot is rechecked. Empty for none.
-        robot_frame: String = String::new(), "FRAME", None;
-        /// A `nav2_msgs/GetCostmap` service that is asked for the map of each action goal. Empty for none.
-        costmap_service: String = String::new(), "SERVICE", None;
+        /// The robot's tf frame, in which its progress is followed. Unset: `base_link`, once tf has it. Empty for none.
+        robot_frame: Option<String> = None, "FRAME", None;
+        /// A `nav2_msgs/GetCostmap` service that is asked for the map of each action goal. Unset: `X/get_costmap`, if the
+        /// map's topic is `X/costmap` and that service exists. Empty for none.
+        costmap_service: Option<String> = None, "SERVICE", None;
+        /// The robot's pose when it is docked, as `x,y,yaw` in the map's frame. Empty for none.
+        dock: String = String::new(), "X,Y,YAW", None;
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default)]
 pub struct ShortcutSettings {
-    #[serde(flatten)]
     pub options: Options,
-    #[serde(flatten)]
     pub wiring: Wiring,
 }
 
-impl Default for ShortcutSettings {
-    fn default() -> Self {
-        Self { options: Options { time_budget: 1.0, ..Options::default() }, wiring: Wiring::default() }
+impl ShortcutSettings {
+    /// A plan with the parameters as they are now.
+    pub fn task(&self, plan: PlanMessage, via_points: &Arc<ViaPoints>) -> Task {
+        Task {
+            plan: Arc::new(plan),
+            options: Arc::new(self.options.clone()),
+            via_points: Arc::clone(via_points),
+            dock: self.dock().unwrap_or_default(),
+            ..Task::default()
+        }
+    }
+
+    fn dock(&self) -> Result<Option<Dock>, String> {
+        let text = &self.wiring.dock;
+        let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        match text.split(',').map(number).collect::<Vec<_>>()[..] {
+            [Some(x), Some(y), heading @ Some(_)] => Ok(Some(Dock { position: (x, y), heading, ..Dock::default() })),
+            _ if text.is_empty() => Ok(None),
+            _ => Err(format!("dock must be x,y,yaw in metres and radians, not {text:?}")),
+        }
     }
 }
 
@@ -34,7 +52,16 @@ impl Settings for ShortcutSettings {
     const TABLES: &[&[Parameter]] = &[Options::PARAMETERS, Wiring::PARAMETERS];
     const ARE_LIVE: bool = true;
 
+    fn get(&self, name: &str) -> Option<String> {
+        self.options.read(name).or_else(|| self.wiring.read(name))
+    }
+
+    fn set(&mut self, name: &str, text: &str) -> Option<Result<(), String>> {
+        self.options.write(name, text).or_else(|| self.wiring.write(name, text))
+    }
+
     fn check(&self) -> Result<(), String> {
+        self.dock()?;
         self.options.validate().map_err(|error| error.to_string())
     }
 }

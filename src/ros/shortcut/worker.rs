@@ -83,6 +83,7 @@ impl Shared {
                 self.decide(&mut state, |state| state.review(Instant::now()));
             }
             self.tally.note_state(&state);
+            lock(&self.outputs).greet();
         }
     }
 

@@ -6,12 +6,12 @@ use r2r::visualization_msgs::msg::{Marker, MarkerArray};
 use super::MAP_FRAME;
 use crate::geometry;
 use crate::map::Grid;
-use crate::ros::convert::pose_message;
+use crate::ros::convert::{point_message, pose_message};
 use crate::ros::markers::{WHITE, marker};
-use crate::sim::{BODY_RADIUS, Chassis, Lawn, RECTANGLE};
+use crate::sim::{BODY_RADIUS, Chassis, Lawn, RECTANGLE, TUFT};
 
 const ORANGE: [f32; 4] = [0.95, 0.35, 0.05, 1.0];
-const GRASS: [f32; 4] = [0.25, 0.62, 0.2, 0.6];
+const GRASS: [f32; 4] = [0.25, 0.62, 0.2, 0.8];
 /// The height of the caption's letters, and of the room for its lines, as shares of the map's larger side.
 const LETTERS: f64 = 0.018;
 const CAPTION: f64 = 0.08;
@@ -23,7 +23,7 @@ fn part(name: &str, shape: i32, size: DVec3, colour: [f32; 4], (centre, height):
 
 /// The mower's body and its nose.
 pub fn mower(lawn: &Lawn) -> MarkerArray {
-    let (pose, yaw, (low, high)) = (lawn.mower.pose(), lawn.mower.heading, RECTANGLE);
+    let (pose, yaw, (low, high)) = (lawn.mower.pose, lawn.mower.yaw(), RECTANGLE);
     let (shape, size, middle) = match lawn.chassis {
         Chassis::Disc => (Marker::CYLINDER as i32, DVec2::splat(2.0 * BODY_RADIUS), DVec2::ZERO),
         Chassis::Rectangle => (Marker::CUBE as i32, high - low, low.midpoint(high)),
@@ -36,21 +36,17 @@ pub fn mower(lawn: &Lawn) -> MarkerArray {
     MarkerArray { markers }
 }
 
-/// A green tint over the map, and a caption above it.
+/// The grass that still stands, and a caption above the map.
 pub fn lawn(lawn: &Lawn) -> MarkerArray {
     let (map, log) = (lawn.garden.map(), &lawn.logbook);
-    let (size, yaw) = (map.size().as_dvec2() * map.resolution(), map.placement().heading.to_angle());
     let (low, high) = bounds(map);
     let (centre, extent) = (low.midpoint(high), (high - low).max_element());
-    let figures = log.trips.back().map_or_else(|| "on the first trip".to_owned(), ToString::to_string);
-    let text = format!(
-        "{figures}; {} contacts in all\n2D Goal Pose sends the mower somewhere. Publish Point drops a bed.",
-        log.contacts
-    );
+    let text = format!("{log}\n2D Goal Pose sends the mower somewhere. Publish Point drops a bed.");
     let above = DVec2::new(centre.x, high.y + CAPTION / 2.0 * extent);
     let letters = DVec3::new(0.4, 0.0, 1.0) * LETTERS * extent;
+    let points = log.grass.uncut_runs().flatten().map(|at| point_message(at.extend(0.005))).collect();
     let markers = vec![
-        part("grass", Marker::CUBE as i32, size.extend(0.002), GRASS, (centre, -0.01), yaw),
+        Marker { points, ..marker(MAP_FRAME, "grass", Marker::LINE_LIST as i32, DVec3::X * TUFT, GRASS) },
         Marker { text, ..part("caption", Marker::TEXT_VIEW_FACING as i32, letters, WHITE, (above, 0.5), 0.0) },
     ];
     MarkerArray { markers }

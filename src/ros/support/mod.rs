@@ -98,7 +98,7 @@ pub fn reply<T: WrappedServiceTypeSupport + 'static>(request: ServiceRequest<T>,
     let _ = request.respond(response);
 }
 
-/// Runs a node until it fails, or until SIGINT or SIGTERM.
+/// Runs a node until it fails, or until SIGINT, SIGTERM or SIGHUP.
 pub fn run<B: Behaviour>() -> ExitCode {
     let outcome =
         tokio::runtime::Builder::new_current_thread().enable_io().build().map_err(Into::into).and_then(|runtime| {
@@ -116,7 +116,9 @@ pub fn run<B: Behaviour>() -> ExitCode {
 
 async fn spin_until_signal<B: Behaviour>(stop: Arc<AtomicBool>) -> Result<()> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut hangup = signal(SignalKind::hangup())?;
     tokio::select! {
+        _ = hangup.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
         _ = terminate.recv() => Ok(()),
         ended = tokio::task::spawn_blocking(move || spin::<B>(&stop)) => ended?,

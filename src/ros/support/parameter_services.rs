@@ -13,6 +13,7 @@ use serde_json::{Map, Value};
 
 use super::parameters::Parameters;
 use super::{Node, Requests, Settings, reply};
+use crate::setting::ParameterKind;
 
 const BOOL: u8 = ParameterType::PARAMETER_BOOL as u8;
 const INTEGER: u8 = ParameterType::PARAMETER_INTEGER as u8;
@@ -64,7 +65,7 @@ impl ParameterServices {
             reply(request, ListParameters::Response { result });
         }
         while let Some(request) = self.describe.take() {
-            let descriptors = request.message.names.iter().map(|name| describe::<S>(name, value(name).type_)).collect();
+            let descriptors = request.message.names.iter().map(|name| describe::<S>(name)).collect();
             reply(request, DescribeParameters::Response { descriptors });
         }
         while let Some(request) = self.types.take() {
@@ -124,13 +125,22 @@ fn warn_of_refusal<S>(node: &Node<S>, result: &SetParametersResult) {
     }
 }
 
-fn describe<S: Settings>(name: &str, type_: u8) -> ParameterDescriptor {
-    let mut descriptor =
-        ParameterDescriptor { name: name.to_owned(), type_, read_only: !S::ARE_LIVE, ..Default::default() };
+fn describe<S: Settings>(name: &str) -> ParameterDescriptor {
+    let mut descriptor = ParameterDescriptor { name: name.to_owned(), read_only: !S::ARE_LIVE, ..Default::default() };
     let Ok(spec) = Parameters::<S>::spec(name) else { return descriptor };
     descriptor.description = spec.description.replace('`', "");
+    descriptor.type_ = match spec.kind {
+        ParameterKind::Switch => BOOL,
+        ParameterKind::Integer => INTEGER,
+        ParameterKind::Number => DOUBLE,
+        ParameterKind::Text => STRING,
+    };
+    if spec.may_be_unset {
+        descriptor.dynamic_typing = true;
+        descriptor.additional_constraints = "The text auto leaves it unset".to_owned();
+    }
     match spec.range {
-        Some((from_value, to_value)) if type_ == DOUBLE => {
+        Some((from_value, to_value)) if descriptor.type_ == DOUBLE => {
             descriptor.floating_point_range = vec![FloatingPointRange { from_value, to_value, step: 0.0 }];
         }
         Some((least, most)) => {

@@ -3,13 +3,11 @@
 use std::fmt;
 
 use anyhow::{Result, anyhow};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::Log;
 use super::arguments::Given;
-use crate::setting::{Parameter, Table, settings};
+use crate::setting::{AUTO, Parameter, ParameterKind, Table, settings};
 
 settings! {
     pub struct EveryNode {
@@ -20,49 +18,56 @@ settings! {
 
 const USE_SIM_TIME: &Parameter = &EveryNode::PARAMETERS[0];
 
-/// A struct whose fields are a node's parameters.
-pub trait Settings: Default + Serialize + DeserializeOwned {
+/// A node's parameters, which are read and written by name as a [`Table`]'s are.
+pub trait Settings: Default {
     const TABLES: &[&[Parameter]];
     /// Whether they may be changed while the node runs.
     const ARE_LIVE: bool;
 
-    /// Checks whatever the types and ranges do not.
+    fn get(&self, name: &str) -> Option<String>;
+
+    fn set(&mut self, name: &str, text: &str) -> Option<Result<(), String>>;
+
+    fn check(&self) -> Result<(), String>;
+}
+
+/// A node whose parameters are one table reads them once.
+impl<T: Table> Settings for T {
+    const TABLES: &[&[Parameter]] = &[T::PARAMETERS];
+    const ARE_LIVE: bool = false;
+
+    fn get(&self, name: &str) -> Option<String> {
+        self.read(name)
+    }
+
+    fn set(&mut self, name: &str, text: &str) -> Option<Result<(), String>> {
+        self.write(name, text)
+    }
+
     fn check(&self) -> Result<(), String> {
-        Ok(())
+        self.check_ranges()
     }
 }
 
 impl Parameter {
-    /// The value as the type of `current`, so that `clearance:=1` is 1.0.
-    fn accept(&self, current: &Value, value: &Value) -> Result<Value, String> {
-        let name = self.name;
-        let converted = match (current, value.as_f64()) {
-            (Value::Number(_), Some(number)) if current.is_f64() => number.into(),
-            (Value::Number(_), Some(number)) if number.fract() == 0.0 => (number as i64).into(),
-            (Value::Bool(_), _) if value.is_boolean() => value.clone(),
-            (Value::String(_), _) if value.is_string() => value.clone(),
-            _ => {
-                let kind = match current {
-                    Value::Bool(_) => "true or false",
-                    Value::String(_) => "text",
-                    _ if current.is_f64() => "a finite number",
-                    _ => "a whole number",
-                };
-                return Err(format!(
-                    "{name} must be {kind}{}",
-                    if value.is_null() { String::new() } else { format!(", not {value}") }
-                ));
+    /// The value as this parameter's type, so that `clearance:=1` is 1.0.
+    fn accept(&self, value: &Value) -> Result<Value, String> {
+        match (self.kind, value, value.as_f64()) {
+            _ if self.may_be_unset && value == AUTO => Ok(value.clone()),
+            (ParameterKind::Number, _, Some(number)) => Ok(number.into()),
+            (ParameterKind::Integer, _, Some(number)) if number.fract() == 0.0 => Ok((number as i64).into()),
+            (ParameterKind::Switch, Value::Bool(_), _) | (ParameterKind::Text, Value::String(_), _) => {
+                Ok(value.clone())
             }
-        };
-        match (self.range, value.as_f64()) {
-            (Some((least, f64::MAX)), Some(number)) if number < least => {
-                Err(format!("{name} must be {least} or more, not {value}"))
-            }
-            (Some((least, most)), Some(number)) if !(least..=most).contains(&number) => {
-                Err(format!("{name} must be {least} to {most}, not {value}"))
-            }
-            _ => Ok(converted),
+            (ParameterKind::Text, ..) => Err(format!("{} must be text. Put it in quotes", self.name)),
+            (_, Value::Null, _) => Err(self.refusal("a list, or a number that is not finite")),
+            _ => Err(self.refusal(value)),
         }
+    }
+
+    fn value_of(&self, text: String) -> Value {
+        let typed = serde_json::from_str(&text).ok().filter(|_| self.kind != ParameterKind::Text);
+        typed.and_then(|value| self.accept(&value).ok()).unwrap_or(Value::String(text))
     }
 }
 
@@ -73,9 +78,11 @@ pub struct Parameters<S> {
 
 impl<S: Settings> Parameters<S> {
     pub fn new(given: Given, log: &Log) -> Result<Self> {
-        let mut values: Map<_, _> = serde_json::from_value(serde_json::to_value(S::default())?)?;
+        let (defaults, specs) = (S::default(), S::TABLES.iter().copied().flatten());
+        let default = |spec: &Parameter| Some((spec.name.to_owned(), spec.value_of(defaults.get(spec.name)?)));
+        let mut values: Map<_, _> = specs.filter_map(default).collect();
         values.insert(USE_SIM_TIME.name.to_owned(), EveryNode::default().use_sim_time.into());
-        let mut parameters = Self { settings: S::default(), values };
+        let mut parameters = Self { settings: defaults, values };
 
         // An unknown name is not fatal, because a /** section may hold other nodes' parameters.
         let (known, unknown): (Map<_, _>, _) = given.ours.into_iter().partition(|(name, _)| Self::spec(name).is_ok());
@@ -120,18 +127,13 @@ impl<S: Settings> Parameters<S> {
     fn replace(&mut self, changes: &Map<String, Value>) -> Result<(), String> {
         let mut values = self.values.clone();
         for (name, value) in changes {
-            let accepted = Self::spec(name)?.accept(&values[name], value)?;
+            let accepted = Self::spec(name)?.accept(value)?;
             values[name] = accepted;
         }
-        let names = || {
-            changes
-                .iter()
-                .filter(|change| change.1.is_string())
-                .map(|change| change.0.as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let settings = S::deserialize(&values).map_err(|error| format!("{}: {error}", names()))?;
+        let mut settings = S::default();
+        for (name, value) in &values {
+            settings.set(name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned)).transpose()?;
+        }
         settings.check()?;
         *self = Self { settings, values };
         Ok(())

@@ -220,3 +220,17 @@ fn a_route_that_waits_for_its_replacement_is_still_withdrawn_at_once() {
         assert_eq!(summary(rig.state.review(rig.now)), expected);
     }
 }
+
+#[test]
+fn a_transform_that_is_long_out_of_date_is_no_transform() {
+    let mut rig = Rig::standing();
+    rig.link("map", "odom", DAffine3::IDENTITY);
+    assert_eq!(rig.plan("odom", &ARCH), route(&[0, 8]));
+    for (seconds, expected) in [(9, None), (2, refusal(Status::NoTransform))] {
+        rig.now += Duration::from_secs(seconds);
+        assert_eq!(summary(rig.state.review(rig.now)), expected);
+    }
+    // One that is stamped a minute ago is as old, though it has only just come.
+    rig.send(link(rig.clock.as_secs() as i32 - 60, "map", "odom", DAffine3::IDENTITY));
+    assert_eq!(rig.plan("odom", &ARCH), refusal(Status::NoTransform));
+}

@@ -51,7 +51,7 @@ impl Mangler {
                 Event::Patch(Patch { header, x, y, width, height, values: self.values(36) })
             }
             3 => Event::Transforms(Vec::from_iter(Link::new(&header, &self.header().frame, origin, false))),
-            4 => Event::RobotFrame(self.pick(&["", "odom"]).into()),
+            4 => Event::RobotFrame(self.pick(&[None, Some(""), Some("odom")]).map(Into::into)),
             _ => {
                 let poses: Vec<_> = (0..self.pick(&[0, 1, 2, 5])).map(|_| ("", self.pose(6.0))).collect();
                 let options = Options {

@@ -1,9 +1,14 @@
 //! The state machine, under every order of events.
 
 mod answers;
+mod latched;
 mod mangled;
+mod mending;
 mod order;
 mod progress;
+#[cfg(feature = "files")]
+mod recheck;
+mod replans;
 
 use std::sync::Arc;
 

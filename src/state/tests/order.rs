@@ -107,7 +107,7 @@ fn transforms_that_tf2_drops_change_nothing() {
         link(50, "map", "odom", shift(9.0)),
     ];
     for event in unusable.into_iter().chain(misplaced) {
-        rig.now += Duration::from_secs(5);
+        rig.now += Duration::from_millis(1200);
         assert_eq!(rig.send(event), None);
     }
     // A second older one that follows on from the first shows a clock that has jumped back.

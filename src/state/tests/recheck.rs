@@ -22,7 +22,7 @@ fn a_route_stands_exactly_when_brute_force_still_allows_it() {
             (Request::new(&plan, &options), Recheck { route: &route, drift: None, progress: None });
         assert!(recheck(&grid, &request, &standing).unwrap().is_some(), "seed {seed}");
         for _ in 0..=random.below(3) {
-            let cell = grid.cell_at(random.pick(&route.dense(&plan))).unwrap();
+            let cell = grid.cell_at(random.pick(&route.dense())).unwrap();
             let cell =
                 (grid.rows().min(cell.0 + 1 + random.below(2)) - 1, grid.cols().min(cell.1 + 1 + random.below(2)) - 1);
             grid.patch(cell, 1, 1, &[random.pick(&[100, 99, 50, -1, 0])]).unwrap();

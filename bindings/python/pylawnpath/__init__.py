@@ -14,4 +14,17 @@ from ._errors import FileError, Refused
 from ._grid import Dock, Grid, read_map
 from ._route import Piece, Route, plan, route, thin
 
-__all__ = ["Dock", "FileError", "Finding", "Grid", "Piece", "Refused", "Route", "check", "plan", "read_map", "route", "thin"]
+__all__ = [
+    "Dock",
+    "FileError",
+    "Finding",
+    "Grid",
+    "Piece",
+    "Refused",
+    "Route",
+    "check",
+    "plan",
+    "read_map",
+    "route",
+    "thin",
+]

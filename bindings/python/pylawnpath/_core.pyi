@@ -6,7 +6,18 @@ from numpy.typing import NDArray
 
 from ._request import Request
 
-__all__ = ["Grid", "check", "command", "make_route", "parameters", "plan", "read_map", "read_parameters", "route", "to_degrees"]
+__all__ = [
+    "Grid",
+    "check",
+    "command",
+    "make_route",
+    "parameters",
+    "plan",
+    "read_map",
+    "read_parameters",
+    "route",
+    "to_degrees",
+]
 
 _Dock: TypeAlias = tuple[tuple[float, float], float | None, list[tuple[float, float]]]
 

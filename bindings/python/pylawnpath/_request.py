@@ -37,7 +37,10 @@ def request(
         own_texts, settings, own_dock = _core.read_parameters(file)
         texts, dock = own_texts | texts, Dock(*own_dock) if own_dock else dock
         if unused := [name for name in settings if name in grid._unset]:
-            warn(f"{file}: the garden was read without its {' and '.join(unused)}. Give read_map params too", stacklevel=3)
+            warn(
+                f"{file}: the garden was read without its {' and '.join(unused)}. Give read_map params too",
+                stacklevel=3,
+            )
     plan = rows("route", poses)
     headings = plan[:, 2] if plan.shape[1] == 3 else np.empty(0)
     is_on = [bool(value > 0) for value in _column("blade", blade, len(plan))]
@@ -72,5 +75,7 @@ def rows(name: str, values: ArrayLike) -> NDArray[np.float64]:
 def _column(name: str, values: ArrayLike, poses: int) -> NDArray[np.float64]:
     array = np.array(values, dtype=np.float64)
     if array.shape not in ((0,), (poses,)):
-        raise Refused(f"{name} must hold a value for each of {poses} poses, not have shape {array.shape}", "invalid_plan")
+        raise Refused(
+            f"{name} must hold a value for each of {poses} poses, not have shape {array.shape}", "invalid_plan"
+        )
     return array

@@ -114,7 +114,9 @@ def thin(
         Refused: With the status, the pose at fault and the place.
 
     `params` is a parameter file. The other options win over it, and "auto" leaves one unset. Their defaults are:"""
-    return _route_of(_core.make_route(native(grid), request("thin", grid, route, options, via, blade, speeds)), grid, yaw)
+    return _route_of(
+        _core.make_route(native(grid), request("thin", grid, route, options, via, blade, speeds)), grid, yaw
+    )
 
 
 def route(
@@ -189,4 +191,6 @@ def plan(
         Refused: With the status "unreachable". If a passage is too narrow, that is the place.
     """
     cells, asked = native(grid), request("plan", grid, (), options, known=_options.PlanOptions.__annotations__)
-    return _core.plan(cells, position(grid, asked, "start", start), position(grid, asked, "goal", goal), tight_ends, asked)
+    return _core.plan(
+        cells, position(grid, asked, "start", start), position(grid, asked, "goal", goal), tight_ends, asked
+    )

@@ -55,9 +55,13 @@ impl Error {
         Self { place: Some(place), ..self }
     }
 
+    /// Adds to the end of its message.
+    pub(crate) fn and(self, more: &str) -> Self {
+        Self { message: self.message + more, ..self }
+    }
+
     pub(crate) fn out_of_time(self) -> Self {
-        let message = self.message + ". The search ran out of time, so first try a larger time_budget";
-        Self { message, is_out_of_time: true, ..self }
+        Self { is_out_of_time: true, ..self.and(". The search ran out of time, so first try a larger time_budget") }
     }
 
     /// Whether the search was cut short, so that more time might give a route.

@@ -14,15 +14,18 @@ use crate::error::Error;
 use crate::formats::picture::Picture;
 use crate::formats::route::{Axes, RouteFile};
 use crate::pipeline::make_route;
+use crate::planning::JobPlan;
 use crate::request::Request;
 use crate::route::{Drawing, Report, Route, count};
 
 /// The plan that a route was made of, and what came of it.
-pub type Made = (Vec<(f64, f64)>, Result<Route, Error>);
+pub type Made = (JobPlan, Result<Route, Error>);
 
 pub fn run(arguments: &arguments::Shortcut) -> Result<Ending> {
     let site = Site::load(&arguments.map, &arguments.making.garden, arguments.making.options.read()?)?;
-    let make = |request: &Request| (request.plan.to_vec(), make_route(&site.map.grid, request));
+    let make = |request: &Request| {
+        (JobPlan { poses: request.plan.to_vec(), ..JobPlan::default() }, make_route(&site.map.grid, request))
+    };
     answer(&site, &arguments.making, Some(&arguments.route), make)
 }
 
@@ -36,12 +39,15 @@ pub fn answer(site: &Site, flags: &Making, plan: Option<&Path>, make: impl FnOnc
     ensure!(has_speed || !flags.timed, "--timed needs --max-speed, or a plan with a speed column");
 
     let (started, request) = (Instant::now(), Request { via_points: &via_points, ..site.request(&file) });
-    let (plan, outcome) = showing_progress(request, make);
+    let (JobPlan { poses: plan, mow_start, .. }, outcome) = showing_progress(request, make);
     let report = Report::new(plan.len(), outcome.as_ref(), Some(grid), started.elapsed());
     let waypoint_axes = site.printed_axes(flags.degrees, site.route_axes(report.is_moved))?;
     let style = Style { has_yaw: flags.poses.yaw, waypoint_axes, axes, site: Some(site) };
     let dense = flags.poses.dense.then(|| outcome.as_ref().map_or(vec![], Route::dense_poses));
     let mut printout = style.printout(&report, &outcome.as_ref().map_or(vec![], Route::waypoints), dense.as_deref());
+    if let Some(pose) = mow_start {
+        printout.json["mow_start"] = pose.into();
+    }
     if flags.timed || report.duration.is_some() && flags.output.format == Format::Json {
         style.add_trajectory(&mut printout, outcome.as_ref().map_or(&[], |route| &route.trajectory), flags.timed);
     }

@@ -59,6 +59,8 @@ pub struct JobPlan {
     pub speeds: Vec<f64>,
     /// The first and last poses of the mowing.
     pub mown: Option<(usize, usize)>,
+    /// The pose that is the mowing plan's first. Its others follow.
+    pub mow_start: Option<usize>,
 }
 
 impl<'a> Job<'a> {
@@ -115,7 +117,7 @@ impl<'a> Job<'a> {
         for &via in request.via_points {
             self.go_on(&berths.roomiest(poses[poses.len() - 1], &[via])?, &mut poses, &[via], "a via point")?;
         }
-        let (mowing, mut order, mut mown) = (request.plan, Vec::new(), None);
+        let (mowing, mut order, mut mown, mut mow_start) = (request.plan, Vec::new(), None, None);
         if let Some(&first) = mowing.first() {
             let planner = berths.roomiest(poses[poses.len() - 1], &[first])?;
             let entry = first_reached(&planner, grid, poses[poses.len() - 1], mowing.iter()).unwrap_or(0);
@@ -125,6 +127,7 @@ impl<'a> Job<'a> {
             let exit = last
                 - first_reached(&berths.roomiest(at, &mowing[last..])?, grid, at, mowing.iter().rev()).unwrap_or(0);
             order = (1..=entry).rev().chain(0..last).chain((exit..=last).rev()).collect();
+            mow_start = Some(poses.len() - 1 + entry);
             mown = Some((poses.len() - 1, poses.len() + order.len() - 2));
             poses.extend(order[1..].iter().map(|&pose| mowing[pose]));
         }
@@ -137,7 +140,7 @@ impl<'a> Job<'a> {
         }
         let blade = spliced(request.blade, &order, first, || vec![false; poses.len()]);
         let speeds = spliced(request.speeds, &order, first, || vec![f64::NAN; poses.len()]);
-        Ok(JobPlan { poses, headings, blade, speeds, mown })
+        Ok(JobPlan { poses, headings, blade, speeds, mown, mow_start })
     }
 
     /// Adds the way from the last pose to one of the goals.
@@ -164,12 +167,18 @@ impl JobPlan {
             keep_goal_heading: None,
             ..asked.clone()
         };
-        let Self { poses, headings, blade, speeds, mown } = self;
+        let Self { poses, headings, blade, speeds, mown, mow_start } = self;
         // The caller knows only the poses of the mowing.
         let progress =
             |pose: usize| (request.progress)(mown.map_or(pose, |(first, last)| pose.clamp(first, last) - first));
         let job = Request { plan: poses, options: &options, headings, blade, speeds, mown: *mown, ..*request };
-        make_route(grid, &Request { progress: &progress, ..job })
+        make_route(grid, &Request { progress: &progress, ..job }).map_err(|error| {
+            let own = error.index().zip(*mow_start).and_then(|(index, start)| index.checked_sub(start));
+            match own.filter(|&own| own < request.plan.len()) {
+                Some(own) => error.and(&format!(". That is pose {own} of the plan to mow")),
+                None => error,
+            }
+        })
     }
 }
 

@@ -83,14 +83,14 @@ impl Drawing {
     }
 
     /// Arrowheads that show the direction of travel, each as a wing, the tip and the other wing. They are `size` metres
-    /// long, and lie in the middles of the lines that have room for one.
+    /// long, and lie before the middles of the lines that have room for one, so that there and back do not meet.
     pub fn arrows(&self, kind: PieceKind, size: f64) -> impl Iterator<Item = [Position; 3]> {
         /// A line has room if it is as long as this many arrowheads.
         const ROOM: f64 = 6.0;
 
         self.lines(kind).into_iter().filter_map(move |line| {
             let [start, end] = line.map(glam::DVec2::from);
-            let (middle, along) = (start.midpoint(end), (end - start).normalize_or_zero() * size / 2.0);
+            let (middle, along) = (start.lerp(end, 0.4), (end - start).normalize_or_zero() * size / 2.0);
             let corners = [middle - along + along.perp(), middle + along, middle - along - along.perp()];
             (start.distance(end) >= ROOM * size).then(|| corners.map(Into::into))
         })

@@ -132,6 +132,9 @@ fn a_job_that_cannot_be_done_says_why() {
     desk.write("bed.csv", "0.5,2.2\n3.5,2.2\n3.5,2.5\n0.5,2.5\n0.5,2.8\n3.5,2.8\n");
     let ran = desk.run(&format!("{route} --to back --mow bed.csv --max-deviation 0.02"));
     assert!(ran.status == 1 && ran.stderr.contains("blocked") && !ran.stderr.contains("aise max_dev"), "{ran:?}");
+    let refusal = desk.json(&format!("{route} --to back --mow bed.csv"));
+    assert_eq!(refusal["fault_index"], refusal["mow_start"].as_u64().unwrap() + 1);
+    assert!(refusal["message"].as_str().unwrap().ends_with("pose 1 of the plan to mow"), "{refusal}");
     assert!(kinds(&desk.json(&format!("{route} --to back --mow bed.csv --max-detour 1.5"))).contains(&"detour"));
 }
 
@@ -143,6 +146,7 @@ fn check_passes_our_own_routes_and_places_a_fault() {
         let ran = desk.run(&format!("lawnpath route {MOWER} {job} {form} | {check}"));
         assert!(ran.status == 0 && ran.stdout.starts_with("# clear"), "{form}: {ran:?}");
     }
+    assert_eq!(desk.json(&format!("echo 2.3,2.5 | {check}"))["clear"], false);
     // The centre passes the bed, but the body does not.
     let grazing = "printf '0.5,1.7\\n3.4,1.7\\n'";
     assert_eq!(desk.run(&format!("{grazing} | lawnpath check --map garden.json --route -")).status, 0);

@@ -51,7 +51,7 @@ def test_a_route_has_the_keys_and_values_of_the_json(garden, options):
 
 
 def assert_is_the_json_of(route, command):
-    expected = {"trajectory": [], **json.loads(subprocess.check_output(command))}
+    expected = {"trajectory": [], "mow_start": None, **json.loads(subprocess.check_output(command))}
     assert {field.name for field in dataclasses.fields(route)} == {*expected, "plan"}
     assert json.loads(json.dumps([piece._asdict() for piece in route.pieces])) == expected["pieces"]
     for key in expected.keys() - {"compute_time", "pieces"}:
@@ -64,6 +64,7 @@ def test_a_whole_job_is_the_commands(garden):
     command = "lawnpath route --map garden.json --params mower.yaml --from dock --mow stripes.csv --to front"
     assert_is_the_json_of(job, [*command.split(), "--max-speed=0.8", "--dense", "--format=json"])
     assert job.trajectory[:, 4].max() == 0.8 and job.plan[-1].tolist() == list(grid.place("lawn0"))
+    assert np.array_equal(job.plan[job.mow_start :][: len(stripes)], stripes)
     with pytest.raises(Refused, match="empty"):
         pylawnpath.route(grid, "dock", "front", mow=[])
 

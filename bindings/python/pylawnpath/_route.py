@@ -49,6 +49,7 @@ class Route:
         kept: For each waypoint, the pose of the plan that it stands for.
         pieces: The route itself.
         plan: The plan that it was made of, as rows of x, y.
+        mow_start: The pose of that plan which is the first of `mow`, or None.
         input_poses: How many poses the plan has.
         input_length: The length of the plan, in metres.
         length: The length of the route, in metres.
@@ -74,6 +75,7 @@ class Route:
     kept: NDArray[np.intp]
     pieces: list[Piece] = field(repr=False)
     plan: NDArray[np.float64] = field(repr=False)
+    mow_start: int | None
     input_poses: int
     input_length: float
     length: float

@@ -62,6 +62,7 @@ impl Owned {
 struct Made {
     route: Route,
     plan: Vec<Position>,
+    mow_start: Option<usize>,
     seconds: f64,
     least_clearance: f64,
     dense: Vec<PlanarPose>,
@@ -70,7 +71,14 @@ struct Made {
 impl Made {
     fn new(grid: &lawnpath::Grid, route: Route, plan: Vec<Position>, started: Instant) -> Self {
         let seconds = started.elapsed().as_secs_f64();
-        Self { plan, seconds, least_clearance: route.least_clearance(grid), dense: route.dense_poses(), route }
+        Self {
+            plan,
+            mow_start: None,
+            seconds,
+            least_clearance: route.least_clearance(grid),
+            dense: route.dense_poses(),
+            route,
+        }
     }
 
     fn into_fields(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
@@ -87,6 +95,7 @@ impl Made {
         fields.set_item("warnings", Vec::from_iter(route.warnings.iter().map(ToString::to_string)))?;
         fields.set_item("input_poses", self.plan.len())?;
         fields.set_item("plan", pairs(self.plan).into_pyarray(py))?;
+        fields.set_item("mow_start", self.mow_start)?;
         fields.set_item("kept", &route.kept)?;
         fields.set_item("input_length", route.input_length)?;
         fields.set_item("length", route.length)?;
@@ -130,7 +139,7 @@ pub fn route<'py>(
     let (grid, asked, started) = (grid.0.clone(), Owned::new(asked)?, Instant::now());
     let made = interruptible(py, move |interrupted| {
         let (plan, route) = Job::new(start, &[goal]).route(&grid, &asked.request(interrupted)).map_err(refusal)?;
-        Ok(Made::new(&grid, route, plan.poses, started))
+        Ok(Made { mow_start: plan.mow_start, ..Made::new(&grid, route, plan.poses, started) })
     });
     made?.into_fields(py)
 }

@@ -13,7 +13,6 @@ const KEEP_OUT: Pen = Pen::new("keep-out", [92, 70, 52], 10.0);
 const OUTSIDE: Pen = Pen::new("outside", [190, 186, 176], 10.0);
 
 /// What a polygon garden knows that its cells do not.
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command reads gardens"))]
 pub struct Garden {
     /// Each is an outline, and then its holes.
     pub keep_outs: Vec<Vec<Polygon>>,

@@ -34,8 +34,6 @@ const SKIPPED: Pen = Pen { dashes: "3 4", ..Pen::new("skipped", [0xe0, 0x10, 0x2
 const TIGHT: Pen = Pen { opacity: 0.6, ..Pen::new("tight", [0xff, 0x9a, 0x80], 6.0) };
 const BACKWARDS: Pen = Pen { dashes: "2 4", ..Pen::new("backwards", [0xe0, 0x30, 0xd0], 2.5) };
 const BODY: Pen = Pen::new("body", [0x60, 0x60, 0x60], 1.5);
-const WITHDRAWN: Pen = Pen { dashes: "4 5", ..Pen::new("withdrawn", [0x8a, 0x93, 0xa0], 1.5) };
-const TRACK: Pen = Pen { opacity: 0.55, ..Pen::new("track driven", [0x58, 0xb3, 0x68], 8.0) };
 
 /// What to draw. Positions are in the map's frame.
 #[derive(Default)]
@@ -49,8 +47,6 @@ pub struct Picture {
     pub garden: Option<Garden>,
     pub plans: Vec<Vec<Position>>,
     pub routes: Vec<Drawing>,
-    pub withdrawn: Vec<Vec<Position>>,
-    pub track: Vec<Position>,
     /// Places with a name, which is shown in place of the waypoints' numbers.
     pub labels: Vec<(Position, String)>,
     pub faults: Vec<Position>,
@@ -116,8 +112,6 @@ impl Picture {
         let below = [
             (UNCUT, legs(|route| &route.uncut)),
             (TIGHT, legs(|route| &route.tight_legs)),
-            (TRACK, vec![self.track.clone()]),
-            (WITHDRAWN, self.withdrawn.clone()),
             (PLAN, self.plans.clone()),
             (SKIPPED, legs(|route| &route.skipped)),
         ];

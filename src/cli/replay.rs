@@ -12,13 +12,14 @@ use super::{Ending, arguments, print};
 use crate::formats::bag::{Bag, Found, Message};
 use crate::formats::picture::Picture;
 use crate::map::Grid;
-use crate::request::Options;
+use crate::request::{Dock, Options};
 use crate::route::{Drawing, count};
 use crate::state::{Answer, Arrival, Event, PlanMessage, Publication, State, Task, ViaPoints};
 
 struct Replay<'a> {
     state: State,
     options: Arc<Options>,
+    dock: Option<Dock>,
     via_points: Arc<ViaPoints>,
     /// The bag's time stands in for the wall clock, so that the speed of this computer changes nothing.
     now: Option<Arrival>,
@@ -47,6 +48,7 @@ pub fn run(arguments: &arguments::Replay) -> Result<Ending> {
     let mut replay = Replay {
         state: State::default(),
         options: Arc::new(options.clone()),
+        dock: parameters.dock.clone(),
         via_points: Arc::default(),
         now: None,
         logbook: Logbook::new(arguments, &bar)?,
@@ -106,6 +108,7 @@ impl Replay<'_> {
             plan: Arc::new(plan),
             options: self.options.clone(),
             via_points: self.via_points.clone(),
+            dock: self.dock.clone(),
             ..Task::default()
         };
         let mut answers = self.state.settle(Event::Plan(task.clone()), arrival).into_iter().map(answer_of);

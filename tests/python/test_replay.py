@@ -49,6 +49,13 @@ def rewrite(bag, compression):
     return copy
 
 
+def test_a_parameter_files_dock_is_entered_straight(tmp_path):
+    (tmp_path / "mower.yaml").write_text("dock: 2.5,2.5,0\n")
+    bag = write(tmp_path / "bag", SHORT, "MCAP")
+    last = replay(bag, "--params", tmp_path / "mower.yaml")["plans"][0]["pieces"][-1]
+    assert last["kind"] == "dock" and last["start"] == pytest.approx([1.7, 2.5, 0])
+
+
 @pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
 def test_each_plan_is_judged_on_the_map_and_transforms_of_its_time(tmp_path, storage):
     in_odom = [(x - 10, y) for x, y, *_ in CORNER]

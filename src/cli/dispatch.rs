@@ -17,13 +17,11 @@ use crate::planning::{Assignment, Move, Planner};
 use crate::route::{Drawing, PlanarPose, Route, count};
 
 pub fn run(arguments: &arguments::Dispatch) -> Result<Ending> {
-    match &arguments.counts {
-        Some(counts) => spread(counts, arguments.output.format),
-        None => {
-            let map = arguments.map.as_deref().context("give --map or --counts")?;
-            send(&Site::load(map, &arguments.garden, arguments.options.read()?)?, arguments)
-        }
+    if let Some(counts) = &arguments.counts {
+        return spread(counts, arguments.output.format);
     }
+    let map = arguments.map.as_deref().context("give --map or --counts")?;
+    send(&Site::load(map, &arguments.garden, arguments.options.read()?)?, arguments)
 }
 
 fn send(site: &Site, arguments: &arguments::Dispatch) -> Result<Ending> {

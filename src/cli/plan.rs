@@ -30,13 +30,13 @@ pub fn run(arguments: &arguments::Plan) -> Result<Ending> {
     let has_headings = found.as_ref().is_ok_and(|way| !way.headings.is_empty());
     let axes = site.printed_axes(arguments.degrees, if has_headings { Axes::Xy } else { site.axes })?;
     let (columns, mut rows) =
-        (Vec::from_iter(pair_names(axes).into_iter().chain(has_headings.then_some("yaw"))), vec![]);
+        (pair_names(axes).into_iter().chain(has_headings.then_some("yaw")).collect::<Vec<_>>(), vec![]);
     let (summary, json) = match &found {
         Ok(way) => {
             picture.plans.push(way.poses.iter().map(|&pose| site.tidy(pose)).collect());
             rows = site.pairs(&picture.plans[0], axes);
             rows.iter_mut().zip(&way.headings).for_each(|(row, &yaw)| row.extend(Number::from_f64(yaw)));
-            let padded = |row: &Vec<Number>| Vec::from_iter((0..columns.len()).map(|at| row.get(at).cloned()));
+            let padded = |row: &Vec<Number>| (0..columns.len()).map(|at| row.get(at).cloned()).collect::<Vec<_>>();
             let route: Vec<_> = rows.iter().map(padded).collect();
             (
                 format!("{} to goal {}, {:.2} m", count(rows.len(), "pose"), way.goal, way.length),

@@ -97,7 +97,7 @@ impl Printout {
         // A pose may have no heading.
         let field = |number: Option<&Number>| number.map_or("nan".to_owned(), Number::to_string);
         let line =
-            |row: &[Number]| Vec::from_iter((0..self.columns.len()).map(|at| field(row.get(at)))).join(separator);
+            |row: &[Number]| (0..self.columns.len()).map(|at| field(row.get(at))).collect::<Vec<_>>().join(separator);
         self.rows.iter().try_for_each(|row| writeln!(out, "{}", line(row)))
     }
 }

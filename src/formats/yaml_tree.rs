@@ -19,7 +19,7 @@ impl fmt::Display for Tree {
         match self {
             Self::Nothing => f.write_str(AUTO),
             Self::Word(word) => f.write_str(word),
-            Self::List(items) => write!(f, "[{}]", Vec::from_iter(items.iter().map(Self::to_string)).join(", ")),
+            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
             Self::Map(_) => f.write_str("{...}"),
         }
     }

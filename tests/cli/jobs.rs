@@ -65,7 +65,7 @@ fn a_whole_job_is_timed_and_mows_only_its_plan() {
     assert!(job["uncut_area"].as_f64().unwrap() < 1.0, "{job}");
 
     let trajectory = rows(&job["trajectory"]);
-    assert_eq!(trajectory.last().unwrap()[0], job["duration"]);
+    assert_eq!(json!(trajectory.last().unwrap()[0]), job["duration"]);
     assert!(trajectory.iter().all(|row| (-0.25..=0.5).contains(&row[4]) && (row[6] == 0.0 || row[1] > 6.0)));
     assert!(trajectory.iter().filter(|row| row[1] > 8.0).all(|row| row[6] > 0.0));
     let table = desk.run(&format!("{command} --timed --format csv")).stdout;

@@ -92,7 +92,7 @@ impl Made {
         };
         fields.set_item("status", name_of(route.status))?;
         fields.set_item("message", route.message())?;
-        fields.set_item("warnings", Vec::from_iter(route.warnings.iter().map(ToString::to_string)))?;
+        fields.set_item("warnings", route.warnings.iter().map(ToString::to_string).collect::<Vec<_>>())?;
         fields.set_item("input_poses", self.plan.len())?;
         fields.set_item("plan", pairs(self.plan).into_pyarray(py))?;
         fields.set_item("mow_start", self.mow_start)?;
@@ -102,15 +102,17 @@ impl Made {
         fields.set_item("tight_legs", route.tight_legs.len())?;
         fields.set_item("max_deviation", route.max_deviation)?;
         fields.set_item("compute_time", self.seconds)?;
-        fields.set_item("pieces", Vec::from_iter(route.pieces.iter().map(piece)))?;
+        fields.set_item("pieces", route.pieces.iter().map(piece).collect::<Vec<_>>())?;
         fields.set_item("sharp_turns", route.sharp_turns)?;
         fields.set_item("least_clearance", self.least_clearance)?;
         fields.set_item("turning", route.turning)?;
         fields.set_item("uncut_area", route.uncut_area)?;
-        fields.set_item("skipped", Vec::from_iter(route.skipped.iter().map(|part| (part.from, part.to))))?;
+        fields.set_item("skipped", route.skipped.iter().map(|part| (part.from, part.to)).collect::<Vec<_>>())?;
         fields.set_item("duration", route.duration())?;
-        fields
-            .set_item("trajectory", Array2::from(Vec::from_iter(route.trajectory.iter().map(row))).into_pyarray(py))?;
+        fields.set_item(
+            "trajectory",
+            Array2::from(route.trajectory.iter().map(row).collect::<Vec<_>>()).into_pyarray(py),
+        )?;
         fields.set_item("waypoints", table(route.waypoints()).into_pyarray(py))?;
         fields.set_item("dense", table(self.dense).into_pyarray(py))?;
         Ok(fields)
@@ -153,7 +155,7 @@ type Finding = (String, usize, Position, String);
 #[pyfunction]
 pub fn check(py: Python, grid: &Grid, asked: Asked, pieces: Vec<PieceFields>) -> PyResult<Vec<Finding>> {
     let piece = |((x, y, yaw), length, turn, index)| Piece::new(PlanarPose { x, y, yaw }, length, turn, index);
-    let (grid, asked, pieces) = (grid.0.clone(), Owned::new(asked)?, Vec::from_iter(pieces.into_iter().map(piece)));
+    let (grid, asked, pieces) = (grid.0.clone(), Owned::new(asked)?, pieces.into_iter().map(piece).collect::<Vec<_>>());
     let findings = interruptible(py, move |interrupted| {
         let request = asked.request(interrupted);
         let found = if pieces.is_empty() {
@@ -201,7 +203,7 @@ fn options_from(texts: &HashMap<String, String>) -> PyResult<Options> {
 }
 
 fn pairs(positions: Vec<Position>) -> Array2<f64> {
-    Array2::from(Vec::from_iter(positions.into_iter().map(<[f64; 2]>::from)))
+    Array2::from(positions.into_iter().map(<[f64; 2]>::from).collect::<Vec<_>>())
 }
 
 fn positions(array: &PyReadonlyArray2<f64>) -> PyResult<Vec<Position>> {

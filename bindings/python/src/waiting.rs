@@ -13,6 +13,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 /// Runs `work` on a thread of its own, while this one waits without the interpreter and handles signals.
 ///
 /// If a handler raises, that is the answer at once. The work is then told to stop, and its result is dropped.
+#[expect(clippy::redundant_closure_for_method_calls, reason = "the method is for one lifetime, and attach needs any")]
 pub fn interruptible<T: Send + 'static>(
     py: Python,
     work: impl FnOnce(&dyn Fn() -> bool) -> PyResult<T> + Send + 'static,

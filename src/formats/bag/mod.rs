@@ -30,6 +30,7 @@ pub struct Bag {
 }
 
 /// What reading a bag gives.
+#[allow(clippy::large_enum_variant, reason = "each is handed on at once, and none is stored")]
 pub enum Found {
     /// With the time at which it was recorded.
     Message(Duration, Message),

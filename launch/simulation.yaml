@@ -12,3 +12,13 @@
     max_detour: 1.5
     # The same in every seeded garden.
     dock: "1.0, 1.2, 3.14159"
+
+/**/lawn_sim:
+  ros__parameters:
+    # Drop a toy on a stripe.
+    surprise: true
+
+/**/grid_planner:
+  ros__parameters:
+    # Do the job, and do not wait for a goal.
+    tour: true

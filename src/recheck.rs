@@ -30,7 +30,7 @@ pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Opt
         return Ok(None);
     }
     let (checker, strokes) = (Checker::new(&plan), standing.strokes(&plan));
-    if !checker.parts(&standing.ahead(&plan, &strokes), true).all(|part| part.1.is_ok()) {
+    if !checker.parts(&standing.ahead(&plan, &strokes), standing.progress.is_some()).all(|part| part.1.is_ok()) {
         return check_goal(&checker, &strokes).map(|()| None);
     }
     // The last pose is part of the route too, and the body may no longer be able to turn to it.

@@ -4,10 +4,11 @@ import itertools
 import math
 
 import pytest
-from client import BODY, LATCHED, VOLATILE, along, grid, patch, path, points, transform
+from client import BODY, LATCHED, VOLATILE, along, grid, path, points, transform
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from lawnpath.msg import Route, Trajectory
 from lawnpath.msg import ShortcutReport as Report
+from map_msgs.msg import OccupancyGridUpdate
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
@@ -47,9 +48,9 @@ def test_a_toy_on_a_stripe_is_passed_with_max_detour_and_stops_the_mower_without
     routes, arrays = mower.answers(Route, "shortcut/route"), mower.listen(MarkerArray, "shortcut/markers")
     mower.set_parameters(max_detour=max_detour)
     trajectory(mower, plan := path(STRIPES))
-    mower.patches.publish(patch(50, 40, [100]))
-    before, after = mower.until(lambda: len(routes) > 1 and routes[-2:])
+    mower.patches.publish(OccupancyGridUpdate(x=49, y=39, width=3, height=3, data=[100] * 9))
     if max_detour:
+        before, after = mower.until(lambda: routes and routes[0] != routes[-1] and (routes[0], routes[-1]))
         assert after.pieces[:5] == before.pieces[:5] and len(after.pieces) > len(before.pieces)
         mower.until(lambda: arrays and {"detour", "uncut"} <= {marker.ns for marker in arrays[-1].markers})
     else:

@@ -52,7 +52,8 @@ def test_on_a_robot_only_the_node_starts_on_the_topics_given(run, client, argume
     client.until(lambda: reports and reports[-1].kept)
     patches.publish(patch(2, 2, [100]))
     client.until(lambda: reports[-1].status == Report.BLOCKED)
-    assert {name for name, space in client.node.get_node_names_and_namespaces() if space == "/east"} == {"shortcut"}
+    nodes = client.node.get_node_names_and_namespaces
+    assert client.until(lambda: {name for name, space in nodes() if space == "/east"}) == {"shortcut"}
 
 
 def test_a_saved_map_and_simulated_time(run, client, tmp_path):

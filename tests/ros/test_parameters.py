@@ -109,7 +109,7 @@ def test_a_bad_value_is_refused_with_its_reason(start, client):
         ("cost_tolerance", 1.5, "whole"),
         ("allow_unknown", 1, "true or false"),
         ("strategy", "quick", "fewest"),
-        ("footprint", "[[1, 0], [0, 1]]", "simple polygon"),
+        ("footprint", "[[1, 0], [0, 1]]", "three corners"),
         ("max_speed", 0.0, "or auto"),
         ("clearence", 1.0, "did you mean clearance"),
     ]

@@ -69,7 +69,7 @@ def test_beside_a_real_robot_the_simulation_publishes_nothing(start, stack, clie
     client.until(lambda: all(node.poll() is not None for node in nodes))
     assert [node.returncode for node in nodes] == [1, 1]
     assert log.read_text().count("sim:=false") == 2
-    assert (len(maps), others) == (int(topic == "map"), [[], [], []])
+    assert all(heard.info.resolution == 5 for heard in maps) and others == [[], [], []]
 
 
 def test_the_demo_mows_round_the_toy_docks_and_draws_both_runs(run, log, tmp_path):

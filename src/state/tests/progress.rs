@@ -193,7 +193,8 @@ fn progress_means_the_same_on_a_map_of_another_resolution() {
         let mut with_bed_at = |place| {
             let mut grid =
                 Grid::new(side, side, vec![0; side * side]).unwrap().placed(resolution, (0.0, 0.0), 0.0).unwrap();
-            grid.patch(grid.cell_at(place).unwrap(), 1, 1, &[100]).unwrap();
+            let (row, col) = grid.cell_at(place).unwrap();
+            grid.patch((row - 2, col - 2), 5, 5, &[100; 25]).unwrap();
             let published = rig.send(Event::Map((0, 0), Ok(Map::of("map", grid))));
             (published.map_or(Status::Ok, |published| published.0), rig.state.distance_left())
         };

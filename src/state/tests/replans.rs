@@ -46,7 +46,7 @@ fn the_old_route_is_not_kept_if_it_breaks_a_promise_about_the_new_plan() {
     assert!(!is_on_the_old_line(&answer) && answer.route().unwrap().max_deviation <= 0.2);
 
     let mut rig = drifted(Options::default());
-    rig.person_at(6.0, 8.0);
-    let answer = replan(&mut rig, &[(3.0, 5.1), (6.0, 8.0), (9.0, 5.05)]);
+    rig.person_at(6.05, 8.05);
+    let answer = replan(&mut rig, &[(3.0, 5.1), (6.05, 8.05), (9.0, 5.05)]);
     assert_eq!(answer.report(None).status, Status::Blocked);
 }

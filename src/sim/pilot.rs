@@ -13,8 +13,8 @@ use crate::planning::Search;
 /// Metres between the body's side and an edge, on the first lap and on a transit.
 const LAP_GAP: f64 = 0.15;
 const TRANSIT_GAP: f64 = 0.25;
-/// Metres driven straight out of the dock, and straight in.
-const DOCK_APPROACH: f64 = 0.8;
+/// Metres driven straight out of the dock, straight in, and straight on to the first lap.
+const APPROACH: f64 = 0.8;
 /// Metres between the poses of a straight part.
 const STRIDE: f64 = 0.1;
 /// Plans for one goal, before it is given up.
@@ -92,12 +92,13 @@ impl Pilot {
 
     fn transit(&self, grid: &Grid, dock: Pose, start: Pose, goal: Pose) -> Result<Vec<Pose>, Error> {
         let planner = planner(grid, self.chassis.half_width() + TRANSIT_GAP)?.with_tight_ends();
-        let mouth = dock.place(DVec2::NEG_X * DOCK_APPROACH);
+        let before = |pose: Pose| pose.place(DVec2::NEG_X * APPROACH);
         // A mower that started in the open has no dock to back out of.
         let has_dock =
             self::planner(grid, self.chassis.reach() + LAP_GAP)?.region(cell_of(grid, dock.point)?).is_none();
-        let [from, to] =
-            [start, goal].map(|end| if has_dock && has_arrived(end.point, dock.point) { mouth } else { end.point });
+        let [from, to] = [start, goal]
+            .map(|end| if has_dock && has_arrived(end.point, dock.point) { before(dock) } else { end.point });
+        let to = if self.errands.front() == Some(&Errand::ToTheLawn) { before(goal) } else { to };
 
         let cells = planner.route(cell_of(grid, from)?, &[cell_of(grid, to)?], Search::AStar)?.cells;
         let between = cells.iter().take(cells.len() - 1).skip(1).map(|&cell| DVec2::from(grid.centre(cell)));

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::DVec2;
-use lawnpath::{GardenOptions, Grid, MapFile, PlanKind, Request};
+use lawnpath::{GardenOptions, Grid, MapFile, Options, PlanKind, Request, thin};
 
 use crate::mown::{Cut, in_order, linked, small_mower, stripes};
 use crate::{gear, timed, timed_request};
@@ -61,21 +61,29 @@ pub fn coverage() {
         |&at: &(f64, f64)| rim.clone().any(|by| has_room(map.grid.under_body(), (DVec2::from(at) + by).into(), 0.2));
     let in_reach: HashSet<_> = planned.positions().filter(is_in_reach).map(key).collect();
     println!(
-        "| coverage.csv | sharp turns | uncut, of what the body can reach | length over the plan's | uncut_area, and as measured | time |"
+        "| coverage.csv | sharp turns | uncut, of what the body can reach | length over the plan's | uncut_area, and as measured | driving, over the raw plan's | time |"
     );
+    let driving = |mut options: Options| {
+        options.max_speed = Some(0.5);
+        thin(&map.grid, &plan, &options).expect("it is accepted").duration().expect("it is timed")
+    };
+    // With no body, the raw plan is driven as it is. It turns on the spot, and never slows for an edge.
+    let mut raw = Options::default();
+    raw.clearance = Some(0.0);
     for allow_reverse in [false, true] {
         let (route, took) = timed(&map.grid, &plan, &small_mower(allow_reverse), 3);
         let route = route.expect("it is accepted");
         let (missed, all) =
             planned.missed_by(&Cut::by(&route.pieces, SWATH + 0.02, 0.02), |at| in_reach.contains(&key(at)));
         println!(
-            "| {} | {} | {:.2}% | {:.3} | {:.2} m², {:.2} m² | {took:.0?} |",
+            "| {} | {} | {:.2}% | {:.3} | {:.2} m², {:.2} m² | {:.3} | {took:.0?} |",
             gear(allow_reverse),
             route.sharp_turns,
             100.0 * missed / all,
             route.length / route.input_length,
             route.uncut_area,
-            planned.missed_by(&Cut::by(&route.pieces, SWATH, 0.02), |_| true).0
+            planned.missed_by(&Cut::by(&route.pieces, SWATH, 0.02), |_| true).0,
+            driving(small_mower(allow_reverse)) / driving(raw.clone())
         );
     }
 }

@@ -154,7 +154,11 @@ impl<'a> Work<'a> {
         // A transit that crosses the lawn has stripes alongside too, but at another spacing.
         let is_usual =
             |found: &Neighbour| spacing.is_some_and(|usual| (0.6 * usual..2.5 * usual).contains(&found.spacing));
-        let is_stripe: Vec<_> = neighbours.iter().map(|found| found.as_ref().is_some_and(is_usual)).collect();
+        // A slanting lap can lie nearer to a stripe than the next stripe does.
+        let has_twin = |edge: usize| spacing.is_some_and(|usual| stripes.has_parallel(edge, 0.9 * usual, 1.1 * usual));
+        let is_stripe =
+            |(edge, found): (usize, &Option<Neighbour>)| found.as_ref().is_some_and(is_usual) || has_twin(edge);
+        let is_stripe: Vec<_> = neighbours.iter().enumerate().map(is_stripe).collect();
         let (mut is_work, mut done) = (is_stripe.clone(), 0);
         for (first, last) in stripes.laps() {
             // A whole job that ends where it began is no lap.

@@ -47,10 +47,18 @@ impl<'a> Stripes<'a> {
     pub fn neighbours(&self) -> Vec<Option<Neighbour>> {
         let widest = self.path.in_cells(SPACINGS.1).max(4.0);
         let found: Vec<_> = (0..self.edges.len()).map(|edge| self.beside(edge, self.least_spacing(), widest)).collect();
-        let is_parallel = |(edge, found): (usize, &Option<Neighbour>)| {
-            found.is_some_and(|other| self.heading(edge).perp_dot(self.heading(other.edge)).abs() < PARALLEL)
-        };
+        let is_parallel =
+            |(edge, found): (usize, &Option<Neighbour>)| found.is_some_and(|other| self.is_parallel(edge, other));
         if found.iter().enumerate().any(is_parallel) { found } else { vec![None; found.len()] }
+    }
+
+    /// Whether another pass was laid out parallel to an edge, between two distances from it.
+    pub fn has_parallel(&self, edge: usize, least: f64, most: f64) -> bool {
+        self.beside(edge, least, most).is_some_and(|other| self.is_parallel(edge, other))
+    }
+
+    fn is_parallel(&self, edge: usize, other: Neighbour) -> bool {
+        self.heading(edge).perp_dot(self.heading(other.edge)).abs() < PARALLEL
     }
 
     /// Whether the plan goes along an edge a second time.

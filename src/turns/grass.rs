@@ -11,12 +11,14 @@ use crate::geometry::{Buckets, Curve, PieceKind, SLACK};
 use crate::request::Plan;
 
 /// A tuft that another pass cuts still counts this much, since that pass may be given up too.
-const SHARED: f64 = 0.25;
+const SHARED: f64 = 0.1;
 /// On a transit nothing is cut. A tuft there counts this much, which only keeps a turn near the draft.
 const IN_TRANSIT: f64 = 0.01;
 /// A tuft that the blade misses counts this much more for each width that it passes further away. So a route that cannot
 /// reach it still moves aside as little as it must.
-const FURTHER: f32 = 0.15;
+const FURTHER: f32 = 0.3;
+/// Near an obstacle, a tuft counts this much at most.
+const BY_OBSTACLE: f64 = 0.05;
 const LANES: usize = 4;
 
 /// A tuft is a short part of the strip that the blade cuts along the track. Each of these has an entry for each tuft, and
@@ -63,6 +65,7 @@ impl Grass {
                 let (at, point) = (start + along, stroke.curve.at(along / stroke.curve.length).point);
                 let share =
                     if is_mown { (to_other_pass(at, point) / f64::from(width)).max(SHARED) } else { IN_TRANSIT };
+                let share = if track.obstacles.is_near(point) { share.min(BY_OBSTACLE) } else { share };
                 grass.distances.push(at);
                 grass.push(point, length * share);
             }

@@ -5,6 +5,8 @@
 
 mod grass;
 mod hold;
+mod obstacles;
+mod offers;
 mod price;
 mod probe;
 mod search;

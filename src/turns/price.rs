@@ -1,10 +1,12 @@
 //! How turns are ranked: by the time that they take, and the grass that they leave. Prices are in cells of driving.
 
+use std::f64::consts::PI;
+
 use super::words::Word;
 use crate::request::Robot;
 
 /// Losing a length of stripe is as bad as driving this many times as far.
-pub const UNCUT: f64 = 25.0;
+pub const UNCUT: f64 = 35.0;
 /// A robot reverses this many times as slowly.
 const BACKWARDS: f64 = 1.4;
 /// The first motion counts this much more. A turn and the same turn from its other end would otherwise tie, and rounding
@@ -13,9 +15,11 @@ const LEAD: f64 = 0.02;
 
 // The rest are in scales.
 /// A radian of turning, for which the robot slows.
-const RADIAN: f64 = 0.2;
+const RADIAN: f64 = 0.4;
+/// Each radian by which one arc turns more than half round, besides. Nobody wants loops in a lawn for a handful of grass.
+const LOOP: f64 = 8.0;
 /// A stop to change direction.
-const CUSP: f64 = 1.2;
+const CUSP: f64 = 1.8;
 /// Each motion, so that of two equal turns the plainer wins.
 const MOTION: f64 = 0.05;
 /// A sharp turn while mowing. It digs the turf, so it is the last resort.
@@ -25,7 +29,9 @@ const SHARP_IN_TRANSIT: (f64, f64) = (1.5, 1.5);
 /// A stop to turn, for a robot with no `turning_radius`.
 const STOP: f64 = 1.0;
 /// A body with no gap to spare. The price falls to nothing at the gap that it wants, and steeply at first.
-const NO_GAP: f64 = 3.0;
+const NO_GAP: f64 = 100.0;
+/// The same where the route moves aside. The plan itself has no gap there, and each cell aside leaves a long strip.
+const NO_GAP_ASIDE: f64 = 1.5;
 /// Touching what may be touched at an end. Another heading there is better.
 const EXCUSE: f64 = 20.0;
 /// Leaving out an end of the plan, so that the route does not start or end where it was asked to.
@@ -48,6 +54,7 @@ impl Tariff<'_> {
             gear = if is_cusp { -gear } else { gear };
             price += motion.length.abs() * if gear < 0.0 { BACKWARDS } else { 1.0 };
             price += self.scale * (MOTION + RADIAN * motion.turn.abs() + CUSP * f64::from(is_cusp));
+            price += self.scale * LOOP * (motion.turn.abs() - PI).max(0.0);
             price += if is_sharp { self.sharp_turn(motion.turn, is_mowing) } else { 0.0 };
         }
         let lead = word.motions().next().map_or(0.0, |first| first.length.abs());
@@ -64,8 +71,8 @@ impl Tariff<'_> {
     }
 
     /// Takes the share of its wanted gap that the body has.
-    pub fn nearness(self, share: f64) -> f64 {
-        self.scale * NO_GAP * (1.0 - share) * (1.0 - share)
+    pub fn nearness(self, share: f64, is_aside: bool) -> f64 {
+        self.scale * if is_aside { NO_GAP_ASIDE } else { NO_GAP } * (1.0 - share).powi(4)
     }
 
     pub fn excuse(self) -> f64 {

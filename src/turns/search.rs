@@ -4,17 +4,18 @@
 //! way costs beyond following the track, so stations at different places can be compared.
 
 use super::grass::Grass;
+use super::offers::{Offer, Offers};
 use super::price::{Tariff, UNCUT};
 use super::stations::{Role, Station, Stations};
 use super::track::Distance;
 use super::way_round::way_round;
 use super::words::{Swing, Word, Words};
-use crate::geometry::{PieceKind, Stroke};
+use crate::geometry::{Curve, PieceKind, Stroke};
 use crate::request::{Budget, Robot};
 use crate::rule::{End, Run};
 
 /// A word stands for at most this many scales of the track.
-const WINDOW: f64 = 9.0;
+const WINDOW: f64 = 7.5;
 /// The search has stalled if it has reached no station for this many scales. Words may then start as many again times
 /// further back.
 const PATIENCE: f64 = 6.0;
@@ -22,6 +23,8 @@ const PATIENCE: f64 = 6.0;
 const ASIDE_WINDOW: f64 = 4.5;
 /// At first, only offers within this many scales of the best are kept.
 const SLACK: f64 = 3.0;
+/// The probe is believed if the body has this share of the gap that it found.
+const SURE_GAP: f64 = 0.7;
 /// Prices that differ by less are equal, so that rounding never gives equal corners different turns.
 const SAME_PRICE: f64 = 1e-6;
 /// A pin is not passed over by a word that starts or ends within this many cells of it.
@@ -47,6 +50,7 @@ struct Node {
     tufts: usize,
     /// How far the body can turn as it leaves, and as it arrives.
     swings: [Swing; 2],
+    is_by_obstacle: bool,
     way: Option<Way>,
 }
 
@@ -54,24 +58,13 @@ impl Node {
     fn new(site: &Stations, station: Station, tufts: usize) -> Self {
         let is_beside_end = site.checker.body.excuses([station.place; 2]) != [false; 2];
         let swings = || site.probe.swings(station.pose, site.checker.plan.robot.turning_radius);
-        Self { station, tufts, swings: if is_beside_end { [Swing::FREE; 2] } else { swings() }, way: None }
-    }
-}
-
-/// Words that have a price, but that the checker has not seen. Each comes with the node that it leaves.
-struct Offers<'a> {
-    list: &'a mut Vec<(f64, usize, Word)>,
-    /// No dearer one is wanted.
-    bound: f64,
-    /// How much dearer than the best an offer may be.
-    slack: f64,
-}
-
-impl Offers<'_> {
-    fn add(&mut self, price: f64, source: usize, word: Word) {
-        if price < self.bound {
-            self.list.push((price, source, word));
-            self.bound = self.bound.min(price + self.slack);
+        let is_by_obstacle = site.track.obstacles.is_near(station.pose.point);
+        Self {
+            station,
+            tufts,
+            is_by_obstacle,
+            swings: if is_beside_end { [Swing::FREE; 2] } else { swings() },
+            way: None,
         }
     }
 }
@@ -100,7 +93,7 @@ impl<'a> Search<'a> {
 
     /// The route, or else how far along the track any way got.
     pub fn run(mut self) -> Result<Vec<Stroke>, Distance> {
-        let (mut next, mut gone_round_from, mut offers) = (0, None, Vec::new());
+        let (mut next, mut gone_round_from, mut offers) = (0, None, Offers::default());
         while next < self.nodes.len() && !self.budget.is_spent() {
             self.budget.pose.set(self.nodes[next].station.place as usize);
             let is_stalled = self.has_stalled(next);
@@ -154,7 +147,7 @@ impl<'a> Search<'a> {
     }
 
     /// If the search `is_lost`, a word may start wherever the robot has been nearby, and not only just before.
-    fn best_way(&self, target: usize, is_lost: bool, offers: &mut Vec<(f64, usize, Word)>) -> Option<Way> {
+    fn best_way(&self, target: usize, is_lost: bool, offers: &mut Offers) -> Option<Way> {
         let (scale, to) = (self.site.scale, &self.nodes[target].station);
         let mut best = self.way_without_word(target);
         let latest = to.at.min(self.nodes[self.frontier].station.at + PATIENCE * scale / 2.0);
@@ -179,13 +172,11 @@ impl<'a> Search<'a> {
             // Usually one of the very best offers passes, and the rest need not even be priced.
             for slack in [self.site.scale * SLACK, f64::INFINITY] {
                 let bound = best.map_or(f64::MAX, |best| best.price - SAME_PRICE);
-                let mut offers = Offers { list: &mut *offers, bound, slack };
-                offers.list.clear();
-                sources.iter().for_each(|&source| self.add_offers([source, target], is_sharp, &mut offers));
-                offers.list.retain(|offer| offer.0 < offers.bound);
-                offers.list.sort_by(|a, b| a.0.total_cmp(&b.0));
-                let found = offers.list.iter().find(|offer| self.allows([offer.1, target], &offer.2));
-                best = found.map(|&(price, source, word)| Way { price, via: Via::Word(source, word) }).or(best);
+                offers.restart(bound, slack);
+                sources.iter().for_each(|&source| self.add_offers([source, target], is_sharp, offers));
+                let found = offers.best(|offer| self.judge(offer, target));
+                best =
+                    found.map(|Offer { price, source, word, .. }| Way { price, via: Via::Word(source, word) }).or(best);
                 if found.is_some() || offers.bound == bound {
                     break;
                 }
@@ -230,13 +221,20 @@ impl<'a> Search<'a> {
         }
         let stretch = [from.station.place, to.station.place.max(from.station.place)];
         let is_beside_end = self.site.checker.body.excuses(stretch) != [false; 2];
+        let is_aside = self.is_aside([source, target]);
         let mut offer = |word: Word| {
             let price = start + self.tariff.word(&word, is_mowing);
             let lost = || self.grass.lost(&word, from.tufts..to.tufts, (offers.bound - price) / UNCUT);
             let Some(lost) = (price < offers.bound).then(lost).flatten() else { return };
-            let nearness = self.site.probe.gap_share(&word).map(|share| self.tariff.nearness(share));
+            let share = self.site.probe.gap_share(&word);
+            let nearness = share.map(|share| self.tariff.nearness(share, is_aside));
             if let Some(nearness) = nearness.or(is_beside_end.then(|| self.tariff.excuse())) {
-                offers.add(price + UNCUT * lost + nearness, source, word);
+                offers.add(Offer {
+                    price: price + UNCUT * lost + nearness,
+                    source,
+                    word,
+                    gap_share: share.unwrap_or(0.0),
+                });
             }
         };
         let words = Words {
@@ -257,9 +255,25 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn allows(&self, ends: [usize; 2], word: &Word) -> bool {
-        let strokes = self.strokes_of(ends, word);
-        strokes.is_empty() || self.site.checker.moved(&Run::of(&strokes, false)).is_ok()
+    /// An offer's real price, if the checker allows it. The probe can miss a corner that pokes at the body's side.
+    fn judge(&self, offer: &Offer, target: usize) -> Option<f64> {
+        let (checker, ends) = (self.site.checker, [offer.source, target]);
+        let (strokes, wanted) = (self.strokes_of(ends, &offer.word), checker.plan.robot.wanted_gap);
+        let (mut gap, nearness) =
+            (SURE_GAP * offer.gap_share * wanted, |share| self.tariff.nearness(share, self.is_aside(ends)));
+        let mut price = offer.price;
+        for stroke in strokes.iter().filter(|_| offer.gap_share * wanted > 0.0 && !self.is_aside(ends)) {
+            let room = checker.body.room(stroke, gap).ok()?.gap;
+            if room < gap {
+                (gap, price) = (room, offer.price + nearness(room / wanted) - nearness(offer.gap_share));
+            }
+        }
+        (strokes.is_empty() || checker.moved(&Run::of(&strokes, false)).is_ok()).then_some(price)
+    }
+
+    /// Whether a word only makes room for the body, beside a part of the plan that has none.
+    fn is_aside(&self, ends: [usize; 2]) -> bool {
+        ends.iter().any(|&end| self.nodes[end].station.role == Role::Aside && !self.nodes[end].is_by_obstacle)
     }
 
     fn is_mowing(&self, from: &Station, to: &Station) -> bool {
@@ -275,9 +289,15 @@ impl<'a> Search<'a> {
         let is_detour =
             is_obstructed && plan.rules.max_detour.is_some() || is_along && [from.role, to.role].contains(&Role::Aside);
         let kind = if is_detour { PieceKind::Detour } else { PieceKind::Turn };
-        word.curves()
-            .map(|(curve, is_backwards)| Stroke { is_backwards, ..Stroke::new(curve, kind, stretch) })
-            .collect()
+        // The way from one turn of a transit to the next is still a transit. `max_deviation` judges a turn as a whole.
+        let is_free = !is_detour && !self.is_mowing(from, to) && plan.rules.max_deviation.is_none();
+        let stroke = |(curve, is_backwards): (Curve, bool)| {
+            let is_way = curve.turn == 0.0 && curve.length > 2.0 * self.site.scale;
+            let is_onwards = !is_backwards && !plan.headings.reverses();
+            let kind = if is_free && is_way && is_onwards { PieceKind::Transit } else { kind };
+            Stroke { is_backwards, ..Stroke::new(curve, kind, stretch) }
+        };
+        word.curves().map(stroke).collect()
     }
 
     /// Whether some tufts are under half of all. A route that leaves out more is not that plan's route.

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::probe::Probe;
 use super::track::{Distance, Flaw, HAIR, Track};
-use crate::geometry::{PieceKind, Pose, direction};
+use crate::geometry::{PieceKind, Pose, SLACK, direction};
 use crate::rule::{Checker, End, Violation};
 
 /// How far from a flaw the stations on the track are, in scales.
@@ -128,7 +128,7 @@ impl Stations<'_> {
                 [sound.to - rung, sound.from + rung].into_iter().zip([is_open[1], is_open[0]]).filter(|end| end.1)
             {
                 let mut others = places[..2].iter().chain(&places[fixed..]);
-                if others.all(|other| (other - at).abs() > CROWDED * self.scale) {
+                if others.all(|other| (other - at).abs() > CROWDED * self.scale + SLACK) {
                     places.push(at);
                 }
             }

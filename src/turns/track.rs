@@ -1,5 +1,6 @@
 //! A draft of a route laid end to end, with the parts of it that can be driven as they are.
 
+use super::obstacles::Obstacles;
 use crate::geometry::{PieceKind, Pose, Stroke};
 use crate::rule::{Checker, Fault, Run, Violation};
 
@@ -29,6 +30,7 @@ pub struct Flaw {
 
 pub struct Track<'a> {
     checker: &'a Checker<'a>,
+    pub obstacles: Obstacles<'a>,
     pub strokes: &'a [Stroke],
     /// Where each stroke starts.
     pub starts: Vec<Distance>,
@@ -39,7 +41,14 @@ pub struct Track<'a> {
 impl<'a> Track<'a> {
     /// Where a stroke breaks a rule, it is tried in parts of `stride` cells.
     pub fn new(checker: &'a Checker<'a>, strokes: &'a [Stroke], stride: f64) -> Self {
-        let mut track = Self { checker, strokes, starts: Vec::new(), sound: Vec::new(), flaws: Vec::new() };
+        let mut track = Self {
+            checker,
+            obstacles: Obstacles::new(checker),
+            strokes,
+            starts: Vec::new(),
+            sound: Vec::new(),
+            flaws: Vec::new(),
+        };
         let mut end = 0.0;
         for (run, verdict) in checker.parts(strokes, checker.plan.request.settled.is_some()) {
             for number in run {
@@ -54,7 +63,7 @@ impl<'a> Track<'a> {
                 }
                 track.starts.push(end);
                 end += stroke.curve.length.max(HAIR);
-                match verdict {
+                match verdict.and_then(|()| track.obstacles.judge(&stroke)) {
                     Ok(()) => track.add_sound(number, 0.0, 1.0),
                     Err(_) => track.examine(number, stride),
                 }
@@ -172,6 +181,7 @@ impl<'a> Track<'a> {
     }
 
     fn judge(&self, number: usize, from: f64, to: f64) -> Result<(), Fault> {
-        self.checker.moved(&Run::of(&[self.part(number, from, to)], true))
+        let part = self.part(number, from, to);
+        self.checker.moved(&Run::of(&[part], true)).and_then(|()| self.obstacles.judge(&part))
     }
 }

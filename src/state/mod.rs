@@ -114,7 +114,7 @@ impl State {
     pub fn settle(&mut self, event: Event, arrival: Arrival) -> Vec<Publication> {
         let mut published: Vec<_> = self.handle(event, arrival).into_iter().chain(self.review(arrival.real)).collect();
         while let Some(work) = self.take_work(arrival.real) {
-            published.extend(self.finish(work.run(), arrival.real));
+            published.extend(self.finish(work.unhurried().run(), arrival.real));
         }
         published
     }
@@ -205,10 +205,7 @@ impl State {
         }
         let Current { phase, answer, .. } = self.current.as_ref()?;
         match *phase {
-            Phase::InDoubt { since } if now - since > LONGEST_DOUBT => {
-                let message = "the map has changed under the route, and no other was made in time. Plan again";
-                return self.withdraw(Error::new(Status::Blocked, message));
-            }
+            Phase::InDoubt { since } if now - since > LONGEST_DOUBT => return self.withdraw(too_late()),
             Phase::Standing | Phase::InDoubt { .. } if has_changed || is_newly_lost => return self.check_standing(now),
             Phase::AwaitingMap if has_changed => self.queue.add(answer.task.clone(), Purpose::Retry),
             Phase::Refused { since } if has_changed && now - since <= RETRY_WINDOW => {
@@ -321,6 +318,10 @@ impl State {
     fn in_force(&self) -> Option<&Current> {
         self.current.as_ref().filter(|current| current.is_in_force())
     }
+}
+
+fn too_late() -> Error {
+    Error::new(Status::Blocked, "the map has changed under the route, and no other was made in time. Plan again")
 }
 
 /// A new route would start at the plan's first pose, and send the robot back there.

@@ -34,15 +34,27 @@ pub struct Work {
     ends_silence: bool,
     /// Only for a new plan that starts at the robot.
     steady: Option<Arc<Mutex<Steady>>>,
+    hurry: Duration,
 }
 
 impl Work {
+    /// For a caller whose clock stands still meanwhile, so that the answer does not depend on the computer's speed.
+    #[cfg(any(feature = "cli", test))]
+    pub fn unhurried(self) -> Self {
+        Self { hurry: Duration::MAX, ..self }
+    }
+
     pub fn run(self) -> Answer {
         let started = Instant::now();
-        let is_late = || started.elapsed() > HURRY;
+        let is_late = || started.elapsed() > self.hurry;
         let is_overtaken = || self.is_overtaken.load(Ordering::Relaxed) && (!self.ends_silence || is_late());
         let interrupted = || is_overtaken() || (self.purpose == Purpose::Remake && is_late());
-        let Some(steady) = &self.steady else { return self.job.run(&interrupted) };
+        let Some(steady) = &self.steady else {
+            let answer = self.job.run(&interrupted);
+            // A search that was cut short has not shown that there is no way.
+            let is_cut_short = answer.outcome.is_err() && self.purpose == Purpose::Remake && is_late();
+            return if is_cut_short { Answer { outcome: Err(super::too_late()), ..answer } } else { answer };
+        };
         let mut steady = steady.lock().unwrap_or_else(PoisonError::into_inner);
         self.job.run_with(&interrupted, |grid, request| steady_route(&mut steady, grid, request))
     }
@@ -113,7 +125,14 @@ impl Queue {
         let task = if task.remake.is_none() { world.facing(task, now) } else { task };
         let ends_silence = self.unanswered_since.is_some_and(|since| now - since >= LONGEST_SILENCE);
         let steady = (purpose == Purpose::New && task.start_heading.is_some()).then(|| Arc::clone(&self.steady));
-        let work = Work { job: world.job(task.clone()), is_overtaken: Arc::default(), purpose, ends_silence, steady };
+        let work = Work {
+            job: world.job(task.clone()),
+            is_overtaken: Arc::default(),
+            purpose,
+            ends_silence,
+            steady,
+            hurry: HURRY,
+        };
         let is_overtaken = Arc::clone(&work.is_overtaken);
         self.running = Some(Running { task, purpose, is_overtaken, ends_silence, is_cancelled: false });
         self.is_outdated = false;

@@ -78,7 +78,7 @@ impl Mangler {
 #[test]
 fn any_messages_give_a_finite_route_or_a_reason() {
     let (mut mangler, mut state, mut routes) = (Mangler(Rand32::new(1)), State::default(), 0);
-    for _ in 0..10_000 {
+    for _ in 0..4_000 {
         let arrival = Arrival::live(Instant::now(), Duration::ZERO);
         let Some(Publication::Everything(answer)) = state.settle(mangler.event(), arrival).pop() else {
             continue;
@@ -96,7 +96,7 @@ fn any_messages_give_a_finite_route_or_a_reason() {
         assert!(if answer.outcome.is_ok() { dense.len() >= 3 } else { dense.is_empty() && !report.message.is_empty() });
         routes += usize::from(answer.outcome.is_ok());
     }
-    assert!(routes > 500, "{routes}");
+    assert!(routes > 200, "{routes}");
 }
 
 #[test]

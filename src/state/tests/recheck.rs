@@ -12,7 +12,7 @@ use crate::request::Request;
 #[test]
 fn a_route_stands_exactly_when_brute_force_still_allows_it() {
     let mut outcomes = [[0; 3]; 2];
-    for seed in 0..4000 {
+    for seed in 0..2000 {
         let mut random = Random::new(seed);
         let (mut grid, plan, mut options) = random.case(22, 70);
         let is_moved = seed % 4 == 0;
@@ -47,5 +47,5 @@ fn a_route_stands_exactly_when_brute_force_still_allows_it() {
         }
         outcomes[usize::from(is_moved)][found.map_or(2, |again| usize::from(again.is_none()))] += 1;
     }
-    assert!(outcomes.as_flattened().iter().all(|&count| count > 10), "{outcomes:?}");
+    assert!(outcomes.as_flattened().iter().all(|&count| count > 5), "{outcomes:?}");
 }

@@ -6,7 +6,7 @@ use lawnpath::{Grid, Options, Route, thin};
 
 use crate::support::checker::{Point, length};
 use crate::support::inspector::Inspector;
-use crate::support::lawn::plain;
+use crate::support::lawn::{plain, with};
 use crate::support::{data, garden};
 use crate::timing::race;
 
@@ -38,7 +38,7 @@ pub fn moved() {
         println!("| {name} | {} | {} | {} | {:.2}% |", waypoints[0], waypoints[1], waypoints[2], 100.0 * tight / total);
     };
     row("100 seeded gardens", &mut (0..GARDENS).map(|seed| garden::transit(seed, 3, (0.8, 1.4), 0.2)), 0.2);
-    if let Some(case) = data::recorded_transit() {
+    if let Some(case) = data::recorded("raster.yaml", "transit.csv") {
         row("the recorded garden", &mut std::iter::once(case), 0.1);
     }
 }
@@ -101,7 +101,7 @@ pub fn body() {
 
 pub fn stripes() {
     println!("| plan | pieces | sharp turns | ms | ten times the plan takes |\n|---|---|---|---|---|");
-    let striped = plain(|options| (options.turning_radius, options.max_deviation) = (0.4, 0.03));
+    let striped = with(|options| options.turning_radius = 0.4);
     let kinds: [(_, &dyn Fn(usize) -> _, _); 2] = [
         ("10 stripes joined by U-turns", &|count| garden::stripes(count, 0.45), striped),
         (

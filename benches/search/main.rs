@@ -5,6 +5,7 @@ mod support;
 
 mod baselines;
 mod drivable;
+mod hard;
 mod memory;
 mod peers;
 mod sections;
@@ -19,7 +20,7 @@ fn main() {
         ["export", "moved", folder] => peers::moved::export(folder.as_ref()),
         ["judge", "moved", folder] => peers::moved::judge(folder.as_ref()),
         ref chosen => {
-            let sections: [(_, fn()); 10] = [
+            let sections: [(_, fn()); 12] = [
                 ("cells", sections::cells),
                 ("nav2", sections::nav2),
                 ("moved", drivable::moved),
@@ -29,6 +30,8 @@ fn main() {
                 ("new-map", sections::new_map),
                 ("growth", sections::growth),
                 ("crowded", sections::crowded),
+                ("wide", hard::wide),
+                ("refusal", hard::refusal),
                 ("dispatch", sections::dispatch),
             ];
             for (name, section) in sections.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name)) {

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use lawnpath::{Grid, Options, Strategy, grid_route, shortcut, thin, warehouse};
 
 use crate::baselines::plain_scan;
-use crate::support::{checker::Checker, crowded, data, lawn, maze, random::Random};
+use crate::support::{checker::Checker, crowded, data, inspector::Inspector, lawn, maze, random::Random};
 use crate::timing::{geometric_mean, race};
 use crate::work::{self, ROUTES_A_MAP, Work};
 
@@ -64,13 +64,13 @@ fn race_on_cells(work: &Work) -> [f64; 3] {
 pub fn nav2() {
     let Some(folders) = data::entries("nav2") else { return };
     println!(
-        "| map | plain scan's bare rule, µs a plan | `thin` with clearance 0.1 and costs is faster by |\n|---|---|---|"
+        "| map | plain scan's bare rule, µs a plan | `thin` with no options is faster by |\n|---|---|---|"
     );
-    let (options, mut totals) = (with(0.1, 0.0, Strategy::Farthest), (0.0, 0.0));
+    let (options, mut totals) = (Options::default(), (0.0, 0.0));
     for folder in &folders {
         let (grid, plans) = data::nav2_plans(folder);
-        for plan in &plans {
-            check(&grid, plan, &options);
+        for (number, plan) in (0..).zip(&plans) {
+            Inspector::new(&grid, plan, &options).assert_sound(&thin(&grid, plan, &options).unwrap(), number);
         }
         let cells: Vec<Vec<_>> =
             plans.iter().map(|plan| plan.iter().map(|&at| grid.cell_at(at).unwrap()).collect()).collect();
@@ -85,20 +85,20 @@ pub fn nav2() {
 
 pub fn new_map() {
     const SIDE: usize = 2000;
-    let lawn = warehouse(SIDE, SIDE, 1, 400).unwrap();
+    let lawn = warehouse(SIDE, SIDE, 1, 400).unwrap().placed(0.05, (0.0, 0.0), 0.0).unwrap();
     let route: Vec<_> =
         grid_route(&lawn, (0, 0), (SIDE - 1, SIDE - 1)).unwrap().iter().map(|&c| lawn.centre(c)).collect();
     println!(
         "| a new 2000 x 2000 map | until its first answer, in copies of its bytes | index, bytes a cell |\n|---|---|---|"
     );
     for (name, options) in
-        [("no clearance", Options::default()), ("clearance 2 cells", with(2.0, 0.0, Strategy::Farthest))]
+        [("no options", Options::default()), ("`clearance` 0", with(0.0, 0.0, Strategy::Farthest))]
     {
-        check(&lawn, &route, &options);
+        Inspector::new(&lawn, &route, &options).assert_sound(&thin(&lawn, &route, &options).unwrap(), 0);
         // The copy goes to memory that is already mapped, which is the quickest kind. The new map makes a
         // copy of its own too, and that is counted.
         let mut target = lawn.values().to_vec();
-        let fresh = || Grid::new(SIDE, SIDE, lawn.values().to_vec()).unwrap();
+        let fresh = || Grid::new(SIDE, SIDE, lawn.values().to_vec()).unwrap().placed(0.05, (0.0, 0.0), 0.0).unwrap();
         let [copy, first_answer] = race([
             &mut || {
                 black_box(&mut target).copy_from_slice(lawn.values());

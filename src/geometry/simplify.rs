@@ -31,11 +31,13 @@ pub fn douglas_peucker(points: &[DVec2], tolerance: f64) -> Vec<usize> {
 /// along it, if either is by more than the tolerance.
 fn worst(points: &[DVec2], (first, last): (usize, usize), tolerance: f64) -> Option<usize> {
     let chord = Segment { start: points[first], end: points[last] };
-    let along = (chord.end - chord.start).normalize_or_zero();
+    let (along, length) = (chord.end - chord.start).normalize_and_length();
     let (mut farthest, mut most) = (None, tolerance * tolerance);
     let (mut leader, mut lead, mut turns_back) = (first, 0.0, None);
-    for (number, &point) in points.iter().enumerate().take(last).skip(first + 1) {
-        let (distance, progress) = (chord.distance_squared_to(point), along.dot(point - chord.start));
+    for (number, &point) in (first + 1..).zip(&points[(first + 1).min(last)..last]) {
+        let (progress, aside) = (along.dot(point - chord.start), along.perp_dot(point - chord.start));
+        let beyond = (-progress).max(progress - length);
+        let distance = aside * aside + if beyond > 0.0 { beyond * beyond } else { 0.0 };
         if distance > most {
             (farthest, most) = (Some(number), distance);
         }

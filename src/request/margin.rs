@@ -3,10 +3,10 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::path::Path;
-use crate::geometry::{Block, Curve, SLACK, Segment};
+use crate::geometry::{Block, SLACK, Segment};
 
 /// The most that a planner is taken to have meant to leave, in metres.
 const WIDEST: f64 = 0.5;
@@ -17,19 +17,32 @@ impl Path<'_> {
     /// The margin that the planner left: the least distance from the plan to a blocked cell, away from its ends and
     /// from the `obstructions`.
     pub(super) fn margin(&self, obstructions: &[Range<usize>]) -> f64 {
-        const BATCH: usize = 16;
+        const BATCH: usize = 24;
 
-        let (points, mut least) = (&self.samples().points, self.in_cells(WIDEST).min(crate::limits::CLEARANCE_CELLS));
-        for open in self.away_from(obstructions, true) {
-            for first in open.clone().step_by(BATCH) {
-                let batch = &points[first..open.end.min(first + BATCH + 1)];
-                if least > SLACK && !self.index.is_clear(Block::around(batch, least)) {
-                    let steps = batch.windows(2).map(|ends| Curve::line(ends[0], ends[1]));
-                    least =
-                        steps.fold(least, |least, step| self.index.nearest(&step, least).map_or(least, |near| near.1));
+        let (points, widest) = (&self.samples().points, self.in_cells(WIDEST).min(crate::limits::CLEARANCE_CELLS));
+        let runs = self.away_from(obstructions, true);
+        let batches = runs.iter().flat_map(|run| {
+            run.clone().step_by(BATCH).map(|first| &points[first..run.end.min(first + BATCH + 1)]).filter(|batch| batch.len() > 1)
+        });
+        // A few points come near the answer, and then the steps have few cells to look at.
+        let at_point = |least, batch: &[DVec2]| self.index.nearest_to(batch[0], least).map_or(least, |near| near.1);
+        let rough = batches.clone().step_by(4).fold(widest, at_point);
+        batches.fold(rough, |least, batch| if least > SLACK { self.room_along(batch, least) } else { least })
+    }
+
+    /// The least distance from some steps to a blocked cell, or `least` if that is less.
+    fn room_along(&self, points: &[DVec2], mut least: f64) -> f64 {
+        let chord = Segment { start: points[0], end: points[points.len() - 1] };
+        let bulge = chord.farthest_squared(&points[1..points.len() - 1]).sqrt();
+        let _ = self.index.sweep::<()>(chord, least + bulge, |cell, distance| {
+            let block = Block::cell(cell);
+            for step in points.windows(2).take(if distance - bulge < least { usize::MAX } else { 0 }) {
+                if block.distance_squared_to_box(step[0], step[1]) < least * least {
+                    least = least.min(Segment { start: step[0], end: step[1] }.distance_to_block(block));
                 }
             }
-        }
+            Continue(())
+        });
         least
     }
 

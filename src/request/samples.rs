@@ -20,12 +20,16 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(plan: &[DVec2]) -> Self {
+        let is_short = |ends: &[DVec2]| ends[0].distance_squared(ends[1]) <= LONGEST_STEP * LONGEST_STEP;
+        if plan.windows(2).fold(true, |are_short, ends| are_short & is_short(ends)) {
+            let starts: Vec<_> = (0..=plan.len() as u32).collect();
+            return Self { points: plan.to_vec(), poses: starts[..plan.len()].to_vec(), starts };
+        }
         let (mut points, mut poses) = (Vec::with_capacity(plan.len()), Vec::with_capacity(plan.len()));
         let mut starts = vec![0];
         for (pose, &point) in plan.iter().enumerate() {
             let step = plan.get(pose + 1).map_or(DVec2::ZERO, |&next| next - point);
-            let is_short = step.length_squared() <= LONGEST_STEP * LONGEST_STEP;
-            let parts = if is_short { 1 } else { (step.length() / LONGEST_STEP).ceil() as u32 };
+            let parts = ((step.length() / LONGEST_STEP).ceil() as u32).max(1);
             points.extend((0..parts).map(|part| point + step * (f64::from(part) / f64::from(parts))));
             poses.resize(points.len(), pose as u32);
             starts.push(points.len() as u32);

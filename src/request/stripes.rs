@@ -33,13 +33,15 @@ pub struct Stripes<'a> {
     path: &'a Path<'a>,
     outline: &'a Outline,
     edges: Vec<Segment>,
+    lines: Vec<Curve>,
     buckets: Buckets,
 }
 
 impl<'a> Stripes<'a> {
     pub fn new(path: &'a Path, outline: &'a Outline) -> Self {
         let edges: Vec<_> = (0..outline.edge_count()).map(|edge| outline.edge(edge)).collect();
-        Self { path, outline, buckets: Buckets::new(&edges, path.in_cells(LAP_GAP).max(1.0)), edges }
+        let lines = edges.iter().map(|edge| Curve::line(edge.start, edge.end)).collect();
+        Self { path, outline, lines, buckets: Buckets::new(&edges, path.in_cells(LAP_GAP).max(1.0)), edges }
     }
 
     /// For each edge, the pass that runs alongside it. With no two passes parallel, there are none: a way out and
@@ -91,7 +93,7 @@ impl<'a> Stripes<'a> {
     }
 
     fn heading(&self, edge: usize) -> DVec2 {
-        (self.edges[edge].end - self.edges[edge].start).normalize_or_zero()
+        self.lines[edge].start.heading
     }
 
     fn beside(&self, edge: usize, least: f64, widest: f64) -> Option<Neighbour> {
@@ -110,20 +112,22 @@ impl<'a> Stripes<'a> {
         let along =
             |edge: usize, fraction: f64| self.outline.distances[edge] + self.outline.length(edge, edge + 1) * fraction;
         let (here, heading) = (along(edge, fraction), self.heading(edge));
-        let pass = |other: usize| {
-            let line = Curve::line(self.edges[other].start, self.edges[other].end);
-            let foot =
-                Some(line.nearest_to(point)).filter(|_| heading.perp_dot(line.start.heading).abs() < ALONGSIDE)?;
+        let nearer = |nearest: Option<Neighbour>, other: usize| {
+            let (line, most) = (&self.lines[other], nearest.map_or(most, |nearest| nearest.spacing));
+            if heading.perp_dot(line.start.heading).abs() >= ALONGSIDE || self.edges[other].distance_squared_to(point) > most * most {
+                return nearest;
+            }
+            let foot = line.nearest_to(point);
             let across = line.at(foot).point - point;
             let (spacing, cell) = (across.length(), |point| self.path.grid.cell_holding(point));
-            let is_beside = (least..=most).contains(&spacing)
+            let is_in_sight = |(from, to)| CellLine::new(from, to).first_blocked(&self.path.index).is_none();
+            let is_beside = spacing >= least
                 && heading.dot(across).abs() <= 1.5 * ALONGSIDE * spacing + 1e-6
                 && (along(other, foot) - here).abs() > LEAST_FOLD * spacing + 1e-6
-                && CellLine::new(cell(point)?, cell(point + across)?).first_blocked(&self.path.index).is_none();
-            is_beside.then_some(Neighbour { edge: other, spacing })
+                && cell(point).zip(cell(point + across)).is_some_and(is_in_sight);
+            is_beside.then_some(Neighbour { edge: other, spacing }).or(nearest)
         };
-        let others = self.buckets.near(point, most).filter(|&other| other != edge).take(MOST_LOOKED_AT);
-        others.filter_map(pass).min_by(|a, b| a.spacing.total_cmp(&b.spacing))
+        self.buckets.near(point, most).filter(|&other| other != edge).take(MOST_LOOKED_AT).fold(None, nearer)
     }
 }
 

@@ -65,7 +65,7 @@ impl Grass {
                 let (at, point) = (start + along, stroke.curve.at(along / stroke.curve.length).point);
                 let share =
                     if is_mown { (to_other_pass(at, point) / f64::from(width)).max(SHARED) } else { IN_TRANSIT };
-                let share = if track.obstacles.is_near(point) { share.min(BY_OBSTACLE) } else { share };
+                let share = if track.caution.is_by_obstacle(point) { share.min(BY_OBSTACLE) } else { share };
                 grass.distances.push(at);
                 grass.push(point, length * share);
             }

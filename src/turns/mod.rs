@@ -3,9 +3,9 @@
 //!
 //! The same search joins stripes, docks, gets a car round to its goal, and mends a route when the map changes.
 
+mod caution;
 mod grass;
 mod hold;
-mod obstacles;
 mod offers;
 mod price;
 mod probe;
@@ -44,12 +44,20 @@ pub fn mend(
     start: End,
     may_skip_ends: [bool; 2],
 ) -> Result<Vec<Stroke>, Error> {
-    let plan = checker.plan;
-    let ends = [start, plan.ends()[1]];
+    let (plan, ends) = (checker.plan, [start, checker.plan.ends()[1]]);
     let scale = plan.robot.turning_radius.max(0.6 * plan.robot.reach()).max(plan.in_cells(0.15)).max(1.0);
     draft.retain(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0);
-    let track = Track::new(checker, &draft, scale / 4.0);
+    let probe = Probe::new(checker);
+    let along = |track: &Track| search(&Stations { checker, track, probe: &probe, scale }, budget, ends, may_skip_ends);
+    let cautious = Track::new(checker, &draft, scale / 4.0, true);
+    // Caution must not cost a route that keeps the rules.
+    along(&cautious).or_else(|refusal| {
+        if cautious.has_shied.get() { along(&Track::new(checker, &draft, scale / 4.0, false)) } else { Err(refusal) }
+    })
+}
 
+fn search(site: &Stations, budget: &Budget, ends: [End; 2], may_skip_ends: [bool; 2]) -> Result<Vec<Stroke>, Error> {
+    let (Stations { checker, track, scale, .. }, start, draft) = (*site, ends[0], site.track.strokes);
     let facing = start.heading.or(ends[1].heading).unwrap_or(glam::DVec2::X);
     let standing = Stroke::new(
         Curve::new(Pose { point: start.point, heading: facing }, 0.0, 0.0),
@@ -58,11 +66,10 @@ pub fn mend(
     );
     let [first, last] = [draft.first(), draft.last()].map(|stroke| *stroke.unwrap_or(&standing));
     if track.flaws.is_empty() && ends[0].is_met_by(first.body_at(0.0)) && ends[1].is_met_by(last.body_at(1.0)) {
-        return Ok(draft);
+        return Ok(draft.to_vec());
     }
 
-    let site = Stations { checker, track: &track, probe: &Probe::new(checker), scale };
-    let mut strokes = Search::new(&site, budget, ends, may_skip_ends).run().map_err(|stall| {
+    let mut strokes = Search::new(site, budget, ends, may_skip_ends).run().map_err(|stall| {
         // A break is no cause by itself, so a fault near it says more.
         let ahead = || track.flaws.iter().filter(|flaw| flaw.to >= stall - scale);
         let cause = ahead()

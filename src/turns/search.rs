@@ -50,7 +50,8 @@ struct Node {
     tufts: usize,
     /// How far the body can turn as it leaves, and as it arrives.
     swings: [Swing; 2],
-    is_by_obstacle: bool,
+    /// Whether it only makes room for the body, beside a part of the mowing that has none.
+    makes_room: bool,
     way: Option<Way>,
 }
 
@@ -58,11 +59,11 @@ impl Node {
     fn new(site: &Stations, station: Station, tufts: usize) -> Self {
         let is_beside_end = site.checker.body.excuses([station.place; 2]) != [false; 2];
         let swings = || site.probe.swings(station.pose, site.checker.plan.robot.turning_radius);
-        let is_by_obstacle = site.track.obstacles.is_near(station.pose.point);
+        let makes_room = station.role == Role::Aside && site.checker.plan.mows_at(station.place as usize) && !site.track.caution.is_by_obstacle(station.pose.point);
         Self {
             station,
             tufts,
-            is_by_obstacle,
+            makes_room,
             swings: if is_beside_end { [Swing::FREE; 2] } else { swings() },
             way: None,
         }
@@ -271,9 +272,8 @@ impl<'a> Search<'a> {
         (strokes.is_empty() || checker.moved(&Run::of(&strokes, false)).is_ok()).then_some(price)
     }
 
-    /// Whether a word only makes room for the body, beside a part of the plan that has none.
     fn is_aside(&self, ends: [usize; 2]) -> bool {
-        ends.iter().any(|&end| self.nodes[end].station.role == Role::Aside && !self.nodes[end].is_by_obstacle)
+        ends.iter().any(|&end| self.nodes[end].makes_room)
     }
 
     fn is_mowing(&self, from: &Station, to: &Station) -> bool {

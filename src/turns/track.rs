@@ -1,6 +1,8 @@
 //! A draft of a route laid end to end, with the parts of it that can be driven as they are.
 
-use super::obstacles::Obstacles;
+use std::cell::Cell;
+
+use super::caution::Caution;
 use crate::geometry::{PieceKind, Pose, Stroke};
 use crate::rule::{Checker, Fault, Run, Violation};
 
@@ -30,7 +32,10 @@ pub struct Flaw {
 
 pub struct Track<'a> {
     checker: &'a Checker<'a>,
-    pub obstacles: Obstacles<'a>,
+    pub caution: Caution<'a>,
+    /// Whether a needlessly small gap is a flaw too, and whether there was one.
+    is_cautious: bool,
+    pub has_shied: Cell<bool>,
     pub strokes: &'a [Stroke],
     /// Where each stroke starts.
     pub starts: Vec<Distance>,
@@ -40,10 +45,10 @@ pub struct Track<'a> {
 
 impl<'a> Track<'a> {
     /// Where a stroke breaks a rule, it is tried in parts of `stride` cells.
-    pub fn new(checker: &'a Checker<'a>, strokes: &'a [Stroke], stride: f64) -> Self {
+    pub fn new(checker: &'a Checker<'a>, strokes: &'a [Stroke], stride: f64, is_cautious: bool) -> Self {
         let mut track = Self {
             checker,
-            obstacles: Obstacles::new(checker),
+            caution: Caution::new(checker), is_cautious, has_shied: Cell::new(false),
             strokes,
             starts: Vec::new(),
             sound: Vec::new(),
@@ -63,7 +68,7 @@ impl<'a> Track<'a> {
                 }
                 track.starts.push(end);
                 end += stroke.curve.length.max(HAIR);
-                match verdict.and_then(|()| track.obstacles.judge(&stroke)) {
+                match verdict.and_then(|()| track.heed(&stroke)) {
                     Ok(()) => track.add_sound(number, 0.0, 1.0),
                     Err(_) => track.examine(number, stride),
                 }
@@ -182,6 +187,10 @@ impl<'a> Track<'a> {
 
     fn judge(&self, number: usize, from: f64, to: f64) -> Result<(), Fault> {
         let part = self.part(number, from, to);
-        self.checker.moved(&Run::of(&[part], true)).and_then(|()| self.obstacles.judge(&part))
+        self.checker.moved(&Run::of(&[part], true)).and_then(|()| self.heed(&part))
+    }
+
+    fn heed(&self, stroke: &Stroke) -> Result<(), Fault> {
+        if self.is_cautious { self.caution.judge(stroke).inspect_err(|_| self.has_shied.set(true)) } else { Ok(()) }
     }
 }

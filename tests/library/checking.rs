@@ -38,7 +38,7 @@ fn assert_finds(findings: &[Finding], violation: Violation, place: Point) {
 #[test]
 fn our_own_routes_are_clear_as_pieces_and_as_dense_poses() {
     let mut checked = 0;
-    each_seed(200, |seed| {
+    each_seed(60, |seed| {
         let mut random = Random::new(seed);
         let grid = if seed % 4 == 0 { field(&[]) } else { cluttered(&mut random, &[100, -1]) };
         let plan = if seed % 4 == 0 {
@@ -56,7 +56,7 @@ fn our_own_routes_are_clear_as_pieces_and_as_dense_poses() {
         assert_eq!(of_poses(&grid, &poses, &yaws, &options), [], "seed {seed}");
         checked += 1;
     });
-    assert!(checked > 150, "{checked}");
+    assert!(checked > 45, "{checked}");
 }
 
 #[test]

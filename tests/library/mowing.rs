@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use lawnpath::{Options, Piece, PieceKind, Route, Status, thin};
+use lawnpath::{Options, Piece, PieceKind, Request, Route, Status, check_pieces, thin};
 
 use crate::support::checker::{Point, length};
 use crate::support::field::{farthest_from, field, inspected, plan_through};
@@ -114,4 +114,24 @@ fn a_car_loops_where_nothing_shorter_exists_and_a_robot_that_can_pivot_does_not(
     options.min_turning_radius = 0.8;
     let route = inspected(&field(&[]), &plan, &yaws, &options, 0).unwrap();
     assert!((4.0..7.0).contains(&route.length) && length(route.pieces[0].start.position(), plan[0]) == 0.0);
+}
+
+#[test]
+fn a_last_short_stripe_beside_a_slanting_lap_is_mown() {
+    for seed in [2, 8] {
+        let job = Kind { beds: 0, ..Kind::seeded(seed) }.job(seed);
+        let route = thin(&job.grid, &job.plan, &Options::default()).unwrap();
+        assert!(farthest_from(&route, &job.plan) < 0.021, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_body_keeps_its_gap_from_an_obstacle_on_the_next_stripes_too() {
+    let (grid, mut options) = (field(&[(100, 78, 4, 4)]), small_mower(true));
+    options.max_detour = 1.0;
+    // The stripes beside the blocked one would leave the body 2 cm.
+    let route = inspected(&grid, &stripes(6, 0.33), &[], &options, 0).unwrap();
+    assert!(runs(&route, PieceKind::Detour).concat().iter().all(|piece| piece.length > 0.0), "{route:?}");
+    options.tracking_error = Some(0.05);
+    assert_eq!(check_pieces(&grid, &route.pieces, &Request::new(&[], &options)).unwrap(), []);
 }

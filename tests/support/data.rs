@@ -69,9 +69,11 @@ pub fn nav2_plans_with_yaws(folder: &Path) -> (Grid, Vec<(Vec<Point>, Vec<f64>)>
 }
 
 /// A recorded garden, and a plan along a slanting path in it.
-pub fn recorded_transit() -> Option<(Grid, Vec<(f64, f64)>)> {
-    let file = entries("gardens")?.into_iter().find(|file| file.ends_with("transit.csv"))?;
+pub fn recorded(map: &str, plan: &str) -> Option<(Grid, Vec<(f64, f64)>)> {
+    let file = entries("gardens")?.into_iter().find(|file| file.ends_with(plan))?;
     let pair = |line: &str| line.split_once(',').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()));
     let plan = std::fs::read_to_string(&file).unwrap().lines().skip(1).filter_map(pair).collect();
-    Some((load(&file.with_file_name("raster.yaml")), plan))
+    let mut options = lawnpath::GardenOptions::default();
+    options.margin = Some(0.25);
+    Some((lawnpath::read_map_with(file.with_file_name(map), &options).unwrap().grid, plan))
 }

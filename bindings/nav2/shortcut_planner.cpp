@@ -11,9 +11,15 @@
 
 #include "lawnpath.h"
 #include "nav2_core/global_planner.hpp"
-#include "nav2_core/planner_exceptions.hpp"
 #include "pluginlib/class_list_macros.hpp"
 #include "pluginlib/class_loader.hpp"
+
+// Humble has one kind of exception, no way to cancel a plan, and no callback for after a change of parameters.
+#ifdef LAWNPATH_HUMBLE
+#include "nav2_core/exceptions.hpp"
+#else
+#include "nav2_core/planner_exceptions.hpp"
+#endif
 
 namespace lawnpath {
 namespace {
@@ -28,11 +34,6 @@ std::vector<LawnpathSetting> settings_of(const Values &values) {
   settings.reserve(values.size());
   for (const auto &[name, value] : values) settings.push_back({name.c_str(), value.c_str()});
   return settings;
-}
-
-Answer check(const Values &values) {
-  const auto settings = settings_of(values);
-  return {lawnpath_check(settings.data(), settings.size()), lawnpath_answer_free};
 }
 
 // The streams here have the classic locale, in which a decimal point is a point.
@@ -59,10 +60,11 @@ std::string text_of(const rclcpp::Parameter &parameter) {
   return stream.str();
 }
 
-double yaw_of(const PoseStamped &stamped) {
+LawnpathPose pose_of(const PoseStamped &stamped) {
   const auto &turn = stamped.pose.orientation;
-  return std::atan2(2 * (turn.w * turn.z + turn.x * turn.y),
-                    turn.w * turn.w + turn.x * turn.x - turn.y * turn.y - turn.z * turn.z);
+  return {stamped.pose.position.x, stamped.pose.position.y,
+          std::atan2(2 * (turn.w * turn.z + turn.x * turn.y),
+                     turn.w * turn.w + turn.x * turn.x - turn.y * turn.y - turn.z * turn.z)};
 }
 
 // getUseRadius() stays true when a polygon arrives later, on the costmap's topic or as a parameter.
@@ -73,6 +75,23 @@ bool is_round(nav2_costmap_2d::Costmap2DROS &costmap) {
   };
   return costmap.getUseRadius() && corners.size() == nav2_costmap_2d::makeFootprintFromRadius(1).size() &&
          std::all_of(corners.begin(), corners.end(), is_on_circle);
+}
+
+struct Footprint {
+  explicit Footprint(nav2_costmap_2d::Costmap2DROS &costmap) : round(is_round(costmap)) {
+    for (const auto &corner : costmap.getRobotFootprint()) corners.push_back({corner.x, corner.y});
+  }
+
+  // The result points into this.
+  LawnpathBody body() const { return {corners.data(), corners.size(), round}; }
+
+  std::vector<LawnpathCorner> corners;
+  bool round;
+};
+
+Answer check(const Values &values, const Footprint &footprint) {
+  const auto settings = settings_of(values);
+  return {lawnpath_check(settings.data(), settings.size(), footprint.body()), lawnpath_answer_free};
 }
 
 // An exception must not unwind through Rust, so one counts as a cancel.
@@ -88,11 +107,13 @@ bool ask(void *checker) noexcept {
 void throw_if_refused(const LawnpathAnswer &answer) {
   switch (answer.status) {
     case LAWNPATH_STATUS_OK: return;
+#ifndef LAWNPATH_HUMBLE
     case LAWNPATH_STATUS_CANCELLED: throw nav2_core::PlannerCancelled(answer.message);
     case LAWNPATH_STATUS_TIMED_OUT: throw nav2_core::PlannerTimedOut(answer.message);
     case LAWNPATH_STATUS_START_OFF_MAP: throw nav2_core::StartOutsideMapBounds(answer.message);
     case LAWNPATH_STATUS_GOAL_OFF_MAP: throw nav2_core::GoalOutsideMapBounds(answer.message);
     case LAWNPATH_STATUS_NO_VALID_PATH: throw nav2_core::NoValidPathCouldBeFound(answer.message);
+#endif
     default: throw nav2_core::PlannerException(answer.message);
   }
 }
@@ -109,7 +130,6 @@ nav_msgs::msg::Path path_of(const LawnpathAnswer &answer, const nav_msgs::msg::P
     stamped.pose.orientation.z = std::sin(answer.poses[number].yaw / 2);
     stamped.pose.orientation.w = std::cos(answer.poses[number].yaw / 2);
   }
-  path.poses.back().pose = plan.poses.back().pose;
   return path;
 }
 
@@ -142,14 +162,24 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
       descriptor.description = parameter.description;
       // So that `clearance: 1` is a metre, and not an error.
       descriptor.dynamic_typing = true;
-      declare(*node, parameter.name, default_of(parameter), descriptor);
-      initial[parameter.name] = text_of(node->get_parameter(prefix_ + parameter.name));
+      if (!parameter.is_planners) declare(*node, parameter.name, default_of(parameter), descriptor);
+      if (node->has_parameter(prefix_ + parameter.name)) {
+        initial[parameter.name] = text_of(node->get_parameter(prefix_ + parameter.name));
+      }
     }
-    throw_if_refused(*check(initial));
+    throw_if_refused(*check(initial, Footprint(*costmap_)));
     store(initial);
+#ifdef LAWNPATH_HUMBLE
+    checker_ = node->add_on_set_parameters_callback([this](const auto &changes) {
+      const auto result = judge(changes);
+      if (result.successful) store(values(changes));
+      return result;
+    });
+#else
     checker_ = node->add_on_set_parameters_callback([this](const auto &changes) { return judge(changes); });
     // This one runs only for changes that every callback has accepted.
     keeper_ = node->add_post_set_parameters_callback([this](const auto &changes) { store(values(changes)); });
+#endif
   }
 
   void cleanup() override {
@@ -159,19 +189,34 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
     primary_.reset();
   }
 
-  void activate() override { primary_->activate(); }
+  void activate() override {
+    memory_.reset(lawnpath_memory_new());
+    primary_->activate();
+  }
 
   void deactivate() override { primary_->deactivate(); }
 
+#ifdef LAWNPATH_HUMBLE
+  nav_msgs::msg::Path createPlan(const PoseStamped &start, const PoseStamped &goal) override {
+    return route(start, [&] { return primary_->createPlan(start, goal); }, {});
+  }
+#else
   nav_msgs::msg::Path createPlan(const PoseStamped &start, const PoseStamped &goal,
                                  std::function<bool()> is_cancelled) override {
+    return route(start, [&] { return primary_->createPlan(start, goal, is_cancelled); }, is_cancelled);
+  }
+#endif
+
+ private:
+  nav_msgs::msg::Path route(const PoseStamped &start, const std::function<nav_msgs::msg::Path()> &make_plan,
+                            std::function<bool()> is_cancelled) {
     const auto current = values();
     const auto settings = settings_of(current);
 
     // The lock is held across both, so that the route is made on the very map that the plan was.
     auto &map = *costmap_->getCostmap();
     std::unique_lock lock(*map.getMutex());
-    const auto plan = primary_->createPlan(start, goal, is_cancelled);
+    const auto plan = make_plan();
     LawnpathRequest request{};
     request.costmap.width = map.getSizeInCellsX();
     request.costmap.height = map.getSizeInCellsY();
@@ -181,29 +226,27 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
                                      map.getCharMap() + size_t{request.costmap.width} * request.costmap.height);
     lock.unlock();
 
-    std::vector<LawnpathCorner> corners;
-    for (const auto &corner : costmap_->getRobotFootprint()) corners.push_back({corner.x, corner.y});
-    std::vector<LawnpathPose> poses;
-    for (const auto &one : plan.poses) poses.push_back({one.pose.position.x, one.pose.position.y, yaw_of(one)});
+    const Footprint footprint(*costmap_);
+    std::vector<LawnpathPose> poses(plan.poses.size());
+    std::transform(plan.poses.begin(), plan.poses.end(), poses.begin(), pose_of);
     request.costmap.costs = costs.data();
-    request.costmap.footprint = corners.data();
-    request.costmap.corner_count = corners.size();
-    request.costmap.is_round = is_round(*costmap_);
+    request.body = footprint.body();
     request.plan = poses.data();
     request.pose_count = poses.size();
-    request.start_yaw = yaw_of(start);
+    request.start = pose_of(start);
     request.settings = settings.data();
     request.setting_count = settings.size();
     request.is_cancelled = ask;
     request.context = &is_cancelled;
 
-    const Answer answer(lawnpath_route(&request), lawnpath_answer_free);
+    // The planner server's two actions have a thread each.
+    const std::lock_guard remembering(memory_mutex_);
+    const Answer answer(lawnpath_route(&request, memory_.get()), lawnpath_answer_free);
     throw_if_refused(*answer);
     if (*answer->message != '\0') RCLCPP_WARN_THROTTLE(logger_, *clock_, 5000, "%s", answer->message);
     return path_of(*answer, plan);
   }
 
- private:
   void declare(rclcpp_lifecycle::LifecycleNode &node, const std::string &name, const rclcpp::ParameterValue &value,
                const rcl_interfaces::msg::ParameterDescriptor &descriptor) const {
     if (!node.has_parameter(prefix_ + name)) node.declare_parameter(prefix_ + name, value, descriptor);
@@ -228,7 +271,7 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
   }
 
   rcl_interfaces::msg::SetParametersResult judge(const std::vector<rclcpp::Parameter> &changes) const {
-    const auto answer = check(values(changes));
+    const auto answer = check(values(changes), Footprint(*costmap_));
     rcl_interfaces::msg::SetParametersResult result;
     result.successful = answer->status == LAWNPATH_STATUS_OK;
     result.reason = answer->message;
@@ -245,7 +288,10 @@ class ShortcutPlanner : public nav2_core::GlobalPlanner {
   mutable std::mutex values_mutex_;
   Values values_;
   rclcpp::node_interfaces::OnSetParametersCallbackHandle::SharedPtr checker_;
-  rclcpp::node_interfaces::PostSetParametersCallbackHandle::SharedPtr keeper_;
+  // The handle of a callback, whose type Humble does not have.
+  std::shared_ptr<void> keeper_;
+  std::mutex memory_mutex_;
+  std::unique_ptr<LawnpathMemory, decltype(&lawnpath_memory_free)> memory_{nullptr, lawnpath_memory_free};
 };
 
 }  // namespace lawnpath

@@ -14,7 +14,7 @@ typedef enum LawnpathKind {
   LAWNPATH_KIND_INTEGER,
   // A finite number.
   LAWNPATH_KIND_NUMBER,
-  // Text.
+  // Text, or a value that may also be `auto`.
   LAWNPATH_KIND_TEXT,
 } LawnpathKind;
 
@@ -38,7 +38,10 @@ typedef enum LawnpathStatus {
   LAWNPATH_STATUS_INTERNAL,
 } LawnpathStatus;
 
-// One option. Its strings last as long as the library is loaded.
+// What a plugin remembers between its plans: the routes that the robot is driving.
+typedef struct LawnpathMemory LawnpathMemory;
+
+// One parameter. Its strings last as long as the library is loaded.
 typedef struct LawnpathParameter {
   // Its name.
   const char *name;
@@ -48,6 +51,8 @@ typedef struct LawnpathParameter {
   enum LawnpathKind kind;
   // Its default, as text.
   const char *default_value;
+  // Whether it is the wrapped planner's. It is then passed on if that planner has it, and never declared.
+  bool is_planners;
 } LawnpathParameter;
 
 // A position in metres, and a yaw in radians.
@@ -88,6 +93,16 @@ typedef struct LawnpathCorner {
   double y;
 } LawnpathCorner;
 
+// The costmap's footprint. It is used unless the settings give a body.
+typedef struct LawnpathBody {
+  // Its outline.
+  const struct LawnpathCorner *corners;
+  // How many corners it has.
+  size_t corner_count;
+  // Whether they only stand for a radius.
+  bool is_round;
+} LawnpathBody;
+
 // A Nav2 costmap.
 typedef struct LawnpathCostmap {
   // `width * height` of Nav2's own costs, 0 to 255, row by row.
@@ -100,24 +115,20 @@ typedef struct LawnpathCostmap {
   double resolution;
   // The outer corner of the first cell.
   struct LawnpathPose origin;
-  // The costmap's footprint. It is used if the option `footprint` is empty, unless `is_round`.
-  const struct LawnpathCorner *footprint;
-  // How many corners it has.
-  size_t corner_count;
-  // Whether the footprint only stands for a radius, which the costmap's inscribed cells already allow for.
-  bool is_round;
 } LawnpathCostmap;
 
 // A plan to make a route of. It stays the caller's, and is read only during the call. An array of none may be null.
 typedef struct LawnpathRequest {
   // The map that the plan was made on.
   struct LawnpathCostmap costmap;
+  // The robot's body.
+  struct LawnpathBody body;
   // The plan's poses.
   const struct LawnpathPose *plan;
   // How many there are.
   size_t pose_count;
-  // The way that the robot faces. It replaces the first pose's yaw, which many planners leave at 0.
-  double start_yaw;
+  // The pose that the planner was asked to start from. Its plan may start a cell away, and with no yaw.
+  struct LawnpathPose start;
   // The options that differ from their defaults.
   const struct LawnpathSetting *settings;
   // How many there are.
@@ -132,20 +143,27 @@ typedef struct LawnpathRequest {
 extern "C" {
 #endif // __cplusplus
 
-// Writes the option with this number to `parameter`. It returns false, and writes nothing, past the last.
+// Writes the parameter with this number to `parameter`. It returns false, and writes nothing, past the last.
 bool lawnpath_parameter(size_t number, struct LawnpathParameter *parameter);
 
-// Checks settings together. The answer is never null.
+// Checks settings together, and with the costmap's body. The answer is never null.
 //
 // # Safety
-// `settings` must be null, or point to `count` settings whose strings end in a NUL.
-struct LawnpathAnswer *lawnpath_check(const struct LawnpathSetting *settings, size_t count);
+// `settings` must be null, or point to `count` settings whose strings end in a NUL. The same holds for the corners.
+struct LawnpathAnswer *lawnpath_check(const struct LawnpathSetting *settings, size_t count, struct LawnpathBody body);
 
-// Makes a route of a plan. The answer is never null. Several threads may call this at once.
+// Makes an empty memory, which the caller frees with `lawnpath_memory_free`.
+struct LawnpathMemory *lawnpath_memory_new(void);
+
+// Frees a memory. Null is ignored.
+void lawnpath_memory_free(struct LawnpathMemory *memory);
+
+// Makes a route of a plan, or keeps to one that is in `memory`, which may be null. The answer is never null. Several
+// threads may call this at once, each with a memory of its own.
 //
 // # Safety
 // Each pointer must be null, or valid for as many items as the request says.
-struct LawnpathAnswer *lawnpath_route(const struct LawnpathRequest *request);
+struct LawnpathAnswer *lawnpath_route(const struct LawnpathRequest *request, struct LawnpathMemory *memory);
 
 // Frees an answer. Null is ignored.
 //

@@ -12,11 +12,11 @@ pub enum Kind {
     Integer,
     /// A finite number.
     Number,
-    /// Text.
+    /// Text, or a value that may also be `auto`.
     Text,
 }
 
-/// One option. Its strings last as long as the library is loaded.
+/// One parameter. Its strings last as long as the library is loaded.
 #[repr(C)]
 pub struct Parameter {
     /// Its name.
@@ -27,6 +27,8 @@ pub struct Parameter {
     pub kind: Kind,
     /// Its default, as text.
     pub default_value: *const c_char,
+    /// Whether it is the wrapped planner's. It is then passed on if that planner has it, and never declared.
+    pub is_planners: bool,
 }
 
 /// A value for an option, as text such as `0.2` or `true`.
@@ -72,11 +74,16 @@ pub struct Costmap {
     pub resolution: f64,
     /// The outer corner of the first cell.
     pub origin: Pose,
-    /// The costmap's footprint. It is used if the option `footprint` is empty, unless `is_round`.
-    pub footprint: *const Corner,
+}
+
+/// The costmap's footprint. It is used unless the settings give a body.
+#[repr(C)]
+pub struct Body {
+    /// Its outline.
+    pub corners: *const Corner,
     /// How many corners it has.
     pub corner_count: usize,
-    /// Whether the footprint only stands for a radius, which the costmap's inscribed cells already allow for.
+    /// Whether they only stand for a radius.
     pub is_round: bool,
 }
 
@@ -85,12 +92,14 @@ pub struct Costmap {
 pub struct Request {
     /// The map that the plan was made on.
     pub costmap: Costmap,
+    /// The robot's body.
+    pub body: Body,
     /// The plan's poses.
     pub plan: *const Pose,
     /// How many there are.
     pub pose_count: usize,
-    /// The way that the robot faces. It replaces the first pose's yaw, which many planners leave at 0.
-    pub start_yaw: f64,
+    /// The pose that the planner was asked to start from. Its plan may start a cell away, and with no yaw.
+    pub start: Pose,
     /// The options that differ from their defaults.
     pub settings: *const Setting,
     /// How many there are.

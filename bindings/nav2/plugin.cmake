@@ -6,9 +6,7 @@ find_package(rclcpp REQUIRED)
 
 set(c_library "${cargo_output}/liblawnpath_c.a")
 add_custom_target(c_interface
-  COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS "PATH=${cargo_folder}:$ENV{PATH}"
-    "${CARGO}" build --profile "${cargo_profile}" --locked --manifest-path "${PROJECT_SOURCE_DIR}/bindings/c/Cargo.toml"
-    --target-dir "${cargo_target}"
+  COMMAND ${cargo_build} --package lawnpath-c
   BYPRODUCTS "${c_library}"
   USES_TERMINAL VERBATIM)
 
@@ -17,6 +15,9 @@ add_dependencies(lawnpath_planner c_interface)
 target_compile_features(lawnpath_planner PRIVATE cxx_std_17)
 target_compile_options(lawnpath_planner PRIVATE -Wall -Wextra)
 target_include_directories(lawnpath_planner PRIVATE bindings/c/include)
+if(distribution STREQUAL "humble")
+  target_compile_definitions(lawnpath_planner PRIVATE LAWNPATH_HUMBLE)
+endif()
 ament_target_dependencies(lawnpath_planner nav2_core nav2_costmap_2d pluginlib rclcpp)
 # Rust's own symbols stay inside, where they cannot clash with another plugin's.
 target_link_libraries(lawnpath_planner "${c_library}" ${CMAKE_DL_LIBS} -Wl,--exclude-libs,liblawnpath_c.a)

@@ -36,3 +36,8 @@ endif()
 get_filename_component(cargo_target "${cargo_target}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}")
 string(REGEX REPLACE "^dev$" debug cargo_output "${cargo_profile}")
 set(cargo_output "${cargo_target}/${cargo_output}")
+
+# A cargo build that needs nothing of ROS. cargo finds rustc on the path, where an older one may come first.
+set(cargo_build "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS "PATH=${cargo_folder}:$ENV{PATH}"
+  "${CARGO}" build --locked --profile "${cargo_profile}" --target-dir "${cargo_target}"
+  --manifest-path "${PROJECT_SOURCE_DIR}/Cargo.toml")

@@ -1,4 +1,4 @@
-# Parameters for nav2.launch.py. lawnpath.yaml lists the others.
+# Parameters for nav2.launch.py.
 
 /**/shortcut:
   ros__parameters:

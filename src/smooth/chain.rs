@@ -3,6 +3,7 @@
 use super::bend::{Arrival, Bend, Coil, Link};
 use super::course::{Course, LineMemo, Move};
 use super::price::Price;
+use crate::request::Mark;
 
 /// Ways of arriving that are kept for each bend.
 const WAYS_KEPT: usize = 2;
@@ -10,6 +11,9 @@ const WAYS_KEPT: usize = 2;
 const FARTHEST_LINK: usize = 3;
 /// Links that are judged for each bend: once one is known to be sound, and before that.
 const TRIES: (usize, usize) = (6, 30);
+
+/// A U-turn round the end of a thin wall adds about two radii to a route, and a loop adds four or more.
+const LOOP_RADII: f64 = 3.0;
 
 /// A route through a section. Move `n` leads from bend `n` to the next.
 pub struct Chain {
@@ -73,9 +77,35 @@ impl Chain {
         let inside = candidates.into_iter().filter(|bend| course.ends.0 < bend.mark && bend.mark < course.ends.1);
         let mut bends: Vec<_> = old.chain(inside.map(|bend| (bend, None))).collect();
         bends.sort_by(|a, b| a.0.mark.total_cmp(&b.0.mark));
-        if let Some(better) = (Search { course, old: self, bends, ways: Vec::new(), rejoins }).run() {
+        if let Some(better) = (Search { course, old: self, bends, ways: Vec::new(), rejoins }).run()
+            && !better.loops_needlessly(course, self)
+        {
             *self = better;
         }
+    }
+
+    /// Whether it goes round a loop, where the robot could have followed the old chain and turned on the spot.
+    fn loops_needlessly(&self, course: &Course, old: &Self) -> bool {
+        let is_free = |bend: &Bend| bend.heading.is_none();
+        course.min_radius == 0.0
+            && course.radius > 0.0
+            && old.bends.iter().all(is_free)
+            && self.longest_excursion(course) > old.longest_excursion(course) + LOOP_RADII * course.radius
+            && !old.moves.iter().any(Move::touches)
+    }
+
+    /// The most by which any part of it is longer than the plan is there.
+    fn longest_excursion(&self, course: &Course) -> f64 {
+        let planned = |from: Mark, to: Mark| {
+            let marks = [from].into_iter().chain((from as usize + 1..=to as usize).map(|mark| mark as f64)).chain([to]);
+            let points = marks.map(|mark| course.samples.point_at(mark));
+            points.clone().zip(points.skip(1)).map(|(point, next)| point.distance(next)).sum::<f64>()
+        };
+        let excesses =
+            self.moves.iter().flat_map(Move::marked).map(|(curve, from, to)| curve.length - planned(from, to));
+        excesses
+            .scan(0.0, |sum: &mut f64, excess| Some(*sum = (*sum + excess).max(0.0)).map(|()| *sum))
+            .fold(0.0, f64::max)
     }
 }
 

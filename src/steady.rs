@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use crate::check::check_pieces;
 use crate::error::{Error, Status};
+use crate::geometry::{direction, turn_between};
 use crate::map::Grid;
 use crate::pipeline::make_route;
 use crate::recheck::{Recheck, mended, recheck};
@@ -14,6 +15,10 @@ use crate::route::{Piece, PlanarPose, Progress, Route};
 
 /// The share by which the rest of a route may differ in length from the new one. More is another way, not noise.
 const SAME_LENGTH: f64 = 0.05;
+/// Radians of turning that a new route must save, to replace one that is still good.
+const SAME_TURNING: f64 = 0.1;
+/// Metres ahead at which a controller steers for its route.
+const LOOKAHEAD: f64 = 0.6;
 /// Metres and radians within which two goals are the same. A goal that went through a transform is never exact.
 const SAME_GOAL: f64 = 1e-3;
 /// A robot within so many metres of a route is on it. A controller that cuts a bend is about this far off.
@@ -54,8 +59,9 @@ impl Steady {
     /// taken to be the robot's.
     ///
     /// The earlier route is kept if the robot is on it, it passes the checker on this map, no place on it has become
-    /// costlier or tighter, and its length is within 5% of the new route's. If the new plan is blocked, the first two
-    /// are enough. A kept route starts at its point nearest to the robot, and its indexes and figures are about the plan
+    /// costlier or tighter, and its length is within 5% or 0.15 m of the new route's. If the robot's heading is given,
+    /// the new route must also not save it more than 0.1 rad of turning. If the new plan is blocked, the first two are
+    /// enough. A kept route starts at its point nearest to the robot, and its indexes and figures are about the plan
     /// that it was made of.
     ///
     /// Only a moved transit is kept, and none with via points, detours, speeds or a dock. Several goals may take turns.
@@ -74,6 +80,7 @@ impl Steady {
             let held = Held { progress, ..self.held.remove(at) };
             if new.as_ref().ok().is_none_or(|new| held.is_as_good_as(new, &plan))
                 && let Some(rest) = held.rest(grid, request)
+                && !new.as_ref().is_ok_and(|new| is_straighter(new, &rest, request))
             {
                 self.held.push(held);
                 self.has_kept = true;
@@ -152,7 +159,7 @@ impl Held {
     fn is_as_good_as(&self, new: &Route, plan: &Plan) -> bool {
         let difference = (self.progress.distance_left(&self.route) - new.length).abs();
         let mut ahead = self.ground.iter().filter(|(place, _)| *place >= self.progress);
-        difference <= SAME_LENGTH * new.length
+        difference <= (SAME_LENGTH * new.length).max(ON_ROUTE)
             && !self.is_near_cusp()
             && !ahead.any(|(place, then)| Ground::at(plan, place.position(&self.route)).is_worse_than(then))
     }
@@ -190,6 +197,19 @@ fn can_take_up(route: &Route, grid: &Grid, request: &Request) -> bool {
     let Some((yaw, first_move)) = request.start_heading.zip(first_move) else { return true };
     let turn = Piece::new(PlanarPose::new(request.plan[0], yaw), 0.0, turn_from(yaw, first_move.start.yaw), 0);
     turn.turn.abs() <= ALIGNED || check_pieces(grid, &[turn], request).is_ok_and(|findings| findings.is_empty())
+}
+
+/// Whether the robot would turn clearly less on one route than on another. To steer back to a route is turning too.
+fn is_straighter(route: &Route, other: &Route, request: &Request) -> bool {
+    let (Some(yaw), robot) = (request.start_heading, DVec2::from(request.plan[0])) else { return false };
+    let turning = |route: &Route| {
+        let places = route.dense().into_iter().map(DVec2::from);
+        let ahead = places.skip_while(|place| place.distance(robot) < LOOKAHEAD);
+        let way: Vec<_> = [robot - direction(yaw), robot].into_iter().chain(ahead).collect();
+        let steps: Vec<_> = way.windows(2).filter_map(|ends| (ends[1] - ends[0]).try_normalize()).collect();
+        steps.windows(2).map(|pair| turn_between(pair[0], pair[1]).abs()).sum::<f64>()
+    };
+    turning(route) + SAME_TURNING < turning(other)
 }
 
 /// The shorter turn from one yaw to another.

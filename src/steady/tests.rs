@@ -108,7 +108,7 @@ fn after_a_refusal_a_route_is_kept_only_while_it_passes() {
 
 #[test]
 fn a_robot_that_faces_away_must_be_able_to_turn_to_the_route() {
-    let plan = [(3.0, 5.1), GOAL];
+    let plan = [(3.0, 5.02), GOAL];
     let body = "[[0.6, 0.2], [0.6, -0.2], [-0.1, -0.2], [-0.1, 0.2]]".to_owned();
     let (car, mower) = (Options { min_turning_radius: 0.5, ..options() }, Options { footprint: body, ..options() });
     let keeps = |options, blocks: &[_], yaw| {
@@ -119,6 +119,15 @@ fn a_robot_that_faces_away_must_be_able_to_turn_to_the_route() {
     };
     assert!(keeps(&car, &[], 0.2) && !keeps(&car, &[], 2.0));
     assert!(keeps(&mower, &[], 2.5) && !keeps(&mower, &[(3.2, 5.7, 0.1, 100)], 2.5));
+}
+
+#[test]
+fn a_robot_that_would_swerve_back_to_its_route_gets_a_straight_one() {
+    for (y, is_held) in [(5.02, true), (5.12, false)] {
+        let (options, plan) = (options(), [(2.0, y), GOAL]);
+        let request = Request { start_heading: Some(0.0), ..Request::new(&plan, &options) };
+        assert_eq!(is_kept(under_way(&options), &map(&[]), &request), is_held);
+    }
 }
 
 #[test]

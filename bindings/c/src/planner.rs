@@ -1,16 +1,23 @@
 //! From the plan of one of Nav2's planners to the route that its controller gets.
 
-use lawnpath::{Error, Grid, Request, Route, Steady};
+use lawnpath::{Error, Grid, PlanarPose, Request, Route, Steady};
 
 use crate::settings::Settings;
 use crate::types::Pose;
 
-/// Cells within which a planner's first poses stand for the robot. `NavFn` snaps its first to a corner of the grid.
+/// Cells within which a planner's first poses stand for the robot, and its last for the goal. `NavFn` snaps them to
+/// corners of the grid.
 const SNAPPED: f64 = 1.5;
+/// Metres within which a plan starts at the end of the last one. Nav2 copies that pose, and no robot stops so exactly.
+const COPIED: f64 = 1e-6;
 
 /// What a plugin remembers between its plans: the routes that the robot is driving.
 #[derive(Default)]
-pub struct Memory(Steady);
+pub struct Memory {
+    steady: Steady,
+    /// The end of the last route, with the yaw at which the robot gets there.
+    arrival: Option<PlanarPose>,
+}
 
 impl Memory {
     pub(crate) fn route(
@@ -21,24 +28,30 @@ impl Memory {
         plan: &[Pose],
         interrupted: &dyn Fn() -> bool,
     ) -> Result<Route, Error> {
-        let poses = from_the_robot(robot, plan, SNAPPED * grid.resolution());
+        let poses = without_snapped_poses(robot, plan, SNAPPED * grid.resolution());
         let (positions, mut headings): (Vec<_>, Vec<_>) = poses.iter().map(|pose| ((pose.x, pose.y), pose.yaw)).unzip();
         // The planner has put the yaw of its own last step there, and the route's last step is another.
         if let Some(last) = headings.last_mut().filter(|_| settings.ends_as_it_arrives) {
             *last = f64::NAN;
         }
+        // The robot drives through a via pose, and does not turn to its orientation.
+        let via = self.arrival.take().filter(|end| (end.x - robot.x).hypot(end.y - robot.y) < COPIED);
         let mut request = Request::new(&positions, &settings.options);
-        (request.headings, request.start_heading) = (&headings, Some(robot.yaw));
+        (request.headings, request.start_heading) = (&headings, Some(via.map_or(robot.yaw, |via| via.yaw)));
         (request.is_live, request.interrupted) = (true, interrupted);
-        self.0.route(grid, &request)
+        let route = self.steady.route(grid, &request)?;
+        self.arrival = route.pieces.iter().rfind(|piece| piece.length != 0.0).map(|piece| piece.at(1.0));
+        Ok(route)
     }
 }
 
-/// The plan with the robot's position in place of the poses that are within `reach` of it at the start.
-fn from_the_robot(robot: Pose, plan: &[Pose], reach: f64) -> Vec<Pose> {
-    let Some((_, before_goal)) = plan.split_last() else { return Vec::new() };
-    let snapped = before_goal.iter().take_while(|pose| (pose.x - robot.x).hypot(pose.y - robot.y) < reach).count();
+/// The plan with the robot's position at its start, and without the poses that are within `reach` of its two ends.
+fn without_snapped_poses(robot: Pose, plan: &[Pose], reach: f64) -> Vec<Pose> {
+    let Some((&goal, before_goal)) = plan.split_last() else { return Vec::new() };
+    let is_far = |end: Pose| move |pose: &Pose| (pose.x - end.x).hypot(pose.y - end.y) >= reach;
+    let between = &before_goal[before_goal.iter().position(is_far(robot)).unwrap_or(before_goal.len())..];
+    let between = &between[..between.iter().rposition(is_far(goal)).map_or(0, |last| last + 1)];
     // The yaw stays the planner's. One that has no headings leaves it at zero, which must not be taken for reversing.
     let start = Pose { yaw: before_goal.first().map_or(0.0, |first| first.yaw), ..robot };
-    [&[start], &plan[snapped..]].concat()
+    [&[start], between, &[goal]].concat()
 }

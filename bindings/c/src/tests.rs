@@ -84,6 +84,31 @@ fn a_robot_that_can_turn_on_the_spot_is_never_sent_round_a_loop_or_backwards() {
 }
 
 #[test]
+fn a_tight_bend_through_the_inflation_is_no_reason_for_a_loop() {
+    let cost = |cell: u32| match (f64::from(cell % 200) - 60.0).hypot(f64::from(cell / 200) - 73.0) / 20.0 {
+        ..0.06 => 254,
+        ..0.28 => 253,
+        #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "it is from 0 to 252")]
+        far @ ..0.75 => (252.0 * (-3.0 * (far - 0.28)).exp()) as u8,
+        _ => 0,
+    };
+    let grid = Grid::from_nav2_costs(200, 200, &Vec::from_iter((0..40_000).map(cost))).unwrap();
+    let plan = navfn(&[(3.5, 3.15), (3.6, 3.15), (3.75, 3.35), (3.8, 3.6), (3.8, 3.75), (3.72, 3.86)], 0.0);
+    let route = route(&grid.placed(0.05, (0.0, 0.0), 0.0).unwrap(), &[], MOWER, plan[0], &plan);
+    assert!(route.length < 1.0, "{:?}", route.pieces);
+}
+
+#[test]
+fn a_via_pose_is_left_as_the_robot_arrives_whatever_its_orientation() {
+    let (grid, settings) = (costmap(|_, y| (y - 5.0).abs() > 0.4), Settings::new(&[], MOWER).unwrap());
+    let (first, second) = (navfn(&[(1.0, 5.0), (5.0, 5.0)], PI), navfn(&[(5.0, 5.0), (9.0, 5.0)], 0.0));
+    let (mut memory, via) = (Memory::default(), pose(5.0, 5.0, PI));
+    assert!(memory.route(&grid, &settings, via, &second, &|| false).is_err(), "it cannot turn in this passage");
+    memory.route(&grid, &settings, first[0], &first, &|| false).unwrap();
+    assert!((memory.route(&grid, &settings, via, &second, &|| false).unwrap().length - 4.0).abs() < 1e-6);
+}
+
+#[test]
 fn a_plan_that_looks_like_stripes_or_a_detour_is_still_a_transit() {
     let plan = navfn(&[(1.0, 1.0), (9.0, 1.0), (9.0, 1.3), (1.0, 1.3), (1.0, 1.6), (9.0, 1.6)], 0.0);
     assert!(route(&costmap(|_, _| false), &[], ROUND, plan[0], &plan).length < 8.1);

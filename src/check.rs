@@ -51,7 +51,7 @@ pub struct Finding {
 /// If an option is out of range, or the route is empty, past a limit, off the map or not finite.
 pub fn check(grid: &Grid, request: &Request) -> Result<Vec<Finding>, Error> {
     findings(grid, request, |plan| {
-        let lines = lines_through(plan, &Vec::from_iter(0..=plan.goal()));
+        let lines = lines_through(plan, &(0..=plan.goal()).collect::<Vec<_>>());
         with_turns_on_the_spot(plan, lines.into_iter().map(|line| as_arc(plan, line).unwrap_or(line)).collect(), true)
     })
 }

@@ -73,7 +73,7 @@ fn proved(checker: &Checker, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error>
 /// The plan's own steps, with a turn on the spot between each two, if those keep every rule. It is all that is left when
 /// the time has run out.
 fn as_planned(checker: &Checker) -> Option<Vec<Stroke>> {
-    let (plan, poses) = (checker.plan, Vec::from_iter(0..=checker.plan.goal()));
+    let (plan, poses) = (checker.plan, (0..=checker.plan.goal()).collect::<Vec<_>>());
     let mut steps = with_turns_on_the_spot(plan, lines_through(plan, &poses), true);
     steps.retain(|step| step.curve.length > 0.0 || step.curve.turn != 0.0);
     (plan.between_docks() == [0, plan.goal()] && checker.prove(&steps).is_ok()).then_some(steps)

@@ -63,9 +63,7 @@ fn race_on_cells(work: &Work) -> [f64; 3] {
 
 pub fn nav2() {
     let Some(folders) = data::entries("nav2") else { return };
-    println!(
-        "| map | plain scan's bare rule, µs a plan | `thin` with no options is faster by |\n|---|---|---|"
-    );
+    println!("| map | plain scan's bare rule, µs a plan | `thin` with no options is faster by |\n|---|---|---|");
     let (options, mut totals) = (Options::default(), (0.0, 0.0));
     for folder in &folders {
         let (grid, plans) = data::nav2_plans(folder);
@@ -91,9 +89,7 @@ pub fn new_map() {
     println!(
         "| a new 2000 x 2000 map | until its first answer, in copies of its bytes | index, bytes a cell |\n|---|---|---|"
     );
-    for (name, options) in
-        [("no options", Options::default()), ("`clearance` 0", with(0.0, 0.0, Strategy::Farthest))]
-    {
+    for (name, options) in [("no options", Options::default()), ("`clearance` 0", with(0.0, 0.0, Strategy::Farthest))] {
         Inspector::new(&lawn, &route, &options).assert_sound(&thin(&lawn, &route, &options).unwrap(), 0);
         // The copy goes to memory that is already mapped, which is the quickest kind. The new map makes a
         // copy of its own too, and that is counted.

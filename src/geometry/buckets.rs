@@ -22,21 +22,21 @@ impl Buckets {
         let (corner, high) = bounds(segments.iter().flat_map(|one| [one.start, one.end]));
         let (extent, length) = ((high - corner).max(DVec2::ZERO), segments.iter().map(|one| one.length()).sum::<f64>());
         let side = side.max(extent.max_element() / MOST_SQUARES_ACROSS).max(length / MOST_SQUARES_PASSED);
-        let size = (extent / side).as_ivec2() + 1;
-        let mut buckets = Self { corner, side, size, starts: Vec::new(), numbers: Vec::new() };
+        let count = (extent / side).as_ivec2() + 1;
+        let mut buckets = Self { corner, side, size: count, starts: Vec::new(), numbers: Vec::new() };
         let mut entries = Vec::new();
         for (number, segment) in (0..).zip(segments) {
             let parts = (segment.length() / side) as u32 + 1;
             let at = |part: u32| buckets.square(segment.start.lerp(segment.end, f64::from(part) / f64::from(parts)));
             let squares = (0..parts).flat_map(|part| Block::spanning(at(part), at(part + 1)).cells());
-            entries.extend(squares.map(|square| ((square.y * size.x + square.x) as usize, number)));
+            entries.extend(squares.map(|square| ((square.y * count.x + square.x) as usize, number)));
         }
         entries.sort_unstable();
         entries.dedup();
         for (place, &(square, _)) in (0..).zip(&entries) {
             buckets.starts.resize(square + 1, place);
         }
-        buckets.starts.resize(size.element_product() as usize + 1, entries.len() as u32);
+        buckets.starts.resize(count.element_product() as usize + 1, entries.len() as u32);
         buckets.numbers = entries.into_iter().map(|entry| entry.1).collect();
         buckets
     }

@@ -52,6 +52,11 @@ impl Stroke {
         (if fraction >= 1.0 { self.curve.end } else { self.curve.at(fraction) }).reversed_if(self.is_backwards)
     }
 
+    #[expect(clippy::float_cmp, reason = "the strokes of one turn have copies of one stretch")]
+    pub fn shares_stretch(&self, other: &Self) -> bool {
+        self.stretch == other.stretch
+    }
+
     /// Whether it follows its stretch of the plan point by point.
     pub fn follows_plan(&self) -> bool {
         matches!(self.kind, PieceKind::Transit | PieceKind::Stripe)

@@ -22,7 +22,10 @@ impl Path<'_> {
         let (points, widest) = (&self.samples().points, self.in_cells(WIDEST).min(crate::limits::CLEARANCE_CELLS));
         let runs = self.away_from(obstructions, true);
         let batches = runs.iter().flat_map(|run| {
-            run.clone().step_by(BATCH).map(|first| &points[first..run.end.min(first + BATCH + 1)]).filter(|batch| batch.len() > 1)
+            run.clone()
+                .step_by(BATCH)
+                .map(|first| &points[first..run.end.min(first + BATCH + 1)])
+                .filter(|batch| batch.len() > 1)
         });
         // A few points come near the answer, and then the steps have few cells to look at.
         let at_point = |least, batch: &[DVec2]| self.index.nearest_to(batch[0], least).map_or(least, |near| near.1);

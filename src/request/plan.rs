@@ -71,7 +71,6 @@ impl<'a> Plan<'a> {
             || !obstructions.is_empty()
             || docks.iter().flatten().any(|dock| dock.way.len() > 1);
         let rules = Rules::new(&path, &robot, clearance, docks[1].is_some(), must_move);
-        drop(margin);
         Ok(Self { path, robot, rules, headings, spans, via, pins, docks, obstructions })
     }
 

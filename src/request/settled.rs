@@ -11,6 +11,7 @@ use crate::geometry::{SLACK, Segment, Stroke};
 use crate::map::Placement;
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a decision of its own")]
 pub struct Settled {
     /// The planner's margin, in metres.
     pub margin: f64,

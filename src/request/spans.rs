@@ -139,7 +139,7 @@ struct Work<'a> {
     path: &'a Path<'a>,
     outline: &'a Outline,
     neighbours: Vec<Option<Neighbour>>,
-    is_work: Vec<bool>,
+    cuts: Vec<bool>,
     /// Of the stripes, if there are any.
     spacing: Option<f64>,
 }
@@ -159,21 +159,21 @@ impl<'a> Work<'a> {
         let is_stripe =
             |(edge, found): (usize, &Option<Neighbour>)| found.as_ref().is_some_and(is_usual) || has_twin(edge);
         let is_stripe: Vec<_> = neighbours.iter().enumerate().map(is_stripe).collect();
-        let (mut is_work, mut done) = (is_stripe.clone(), 0);
+        let (mut cuts, mut done) = (is_stripe.clone(), 0);
         for (first, last) in stripes.laps() {
             // A whole job that ends where it began is no lap.
-            let striped = || (first..last).filter(|&edge| is_stripe[edge]).map(length).sum::<f64>();
-            if last > done && (is_stripe[first] || 2.0 * striped() < outline.length(first, last)) {
-                is_work[first..last].fill(true);
+            let length_of_stripes = || (first..last).filter(|&edge| is_stripe[edge]).map(length).sum::<f64>();
+            if last > done && (is_stripe[first] || 2.0 * length_of_stripes() < outline.length(first, last)) {
+                cuts[first..last].fill(true);
                 done = last;
             }
         }
-        Self { path, outline, neighbours, is_work, spacing }
+        Self { path, outline, neighbours, cuts, spacing }
     }
 
     /// The first and last poses of each part that is mown.
     fn mown(&self) -> Vec<(usize, usize)> {
-        let work: Vec<_> = (0..self.is_work.len()).filter(|&edge| self.is_work[edge]).collect();
+        let work: Vec<_> = (0..self.cuts.len()).filter(|&edge| self.cuts[edge]).collect();
         let mut mown: Vec<(usize, usize)> = Vec::new();
         for part in work.chunk_by(|&before, &after| !self.is_transit(before + 1, after)) {
             let (first, last) = (self.end_of(part[0], false), self.end_of(part[part.len() - 1], true));
@@ -189,7 +189,7 @@ impl<'a> Work<'a> {
     /// transit that runs straight on into a stripe.
     fn end_of(&self, stripe: usize, is_onwards: bool) -> usize {
         let next = |edge: usize| Some(edge.wrapping_add_signed(if is_onwards { 1 } else { -1 }));
-        let beyond = |edge: usize| next(edge).filter(|&edge| edge < self.is_work.len());
+        let beyond = |edge: usize| next(edge).filter(|&edge| edge < self.cuts.len());
         let short = std::iter::successors(Some(stripe), |&edge| beyond(edge).filter(|&edge| self.is_short(edge)));
         let edge = short.last().unwrap_or(stripe);
         let Some(partner) =
@@ -221,8 +221,7 @@ impl<'a> Work<'a> {
     }
 
     fn links(&self) -> Vec<Range<usize>> {
-        let links: Vec<_> =
-            (0..self.is_work.len()).filter(|&edge| !self.is_work[edge] && self.is_short(edge)).collect();
+        let links: Vec<_> = (0..self.cuts.len()).filter(|&edge| !self.cuts[edge] && self.is_short(edge)).collect();
         let poses = |run: &[usize]| self.outline.poses[run[0]]..self.outline.poses[run[run.len() - 1] + 1];
         links.chunk_by(|before, after| before + 1 == *after).map(poses).collect()
     }

@@ -114,7 +114,9 @@ impl<'a> Stripes<'a> {
         let (here, heading) = (along(edge, fraction), self.heading(edge));
         let nearer = |nearest: Option<Neighbour>, other: usize| {
             let (line, most) = (&self.lines[other], nearest.map_or(most, |nearest| nearest.spacing));
-            if heading.perp_dot(line.start.heading).abs() >= ALONGSIDE || self.edges[other].distance_squared_to(point) > most * most {
+            if heading.perp_dot(line.start.heading).abs() >= ALONGSIDE
+                || self.edges[other].distance_squared_to(point) > most * most
+            {
                 return nearest;
             }
             let foot = line.nearest_to(point);

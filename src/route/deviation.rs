@@ -46,7 +46,7 @@ impl Deviation {
         if plan.request.settled.is_none_or(|settled| settled.starts_late) {
             deviation.add_end(plan, [0.0, samples.mark_at(begins.0)], begins.1, start);
         }
-        for group in strokes.chunk_by(|a, b| a.stretch == b.stretch) {
+        for group in strokes.chunk_by(Stroke::shares_stretch) {
             let around = &strokes[first.max(2) - 2..strokes.len().min(first + group.len() + 2)];
             deviation.add(plan, group, around);
             first += group.len();

@@ -22,7 +22,9 @@ impl<'a> Layout<'a> {
     pub fn of(plan: &'a Plan, strokes: &[Stroke]) -> Self {
         let (pieces, legs) = (Vec::with_capacity(strokes.len()), Vec::with_capacity(strokes.len()));
         let mut layout = Self { plan, pieces, legs, length: 0.0, known: (DVec2::ZERO, 0.0) };
-        strokes.iter().for_each(|stroke| layout.add(stroke));
+        for stroke in strokes {
+            layout.add(stroke);
+        }
         if layout.legs.is_empty() && plan.goal() > 0 {
             layout.add(&Stroke::new(Curve::line(plan.points[0], plan.points[0]), PieceKind::Transit, [0.0; 2]));
         }

@@ -80,7 +80,10 @@ impl Progress {
 impl Route {
     /// Metres from the start to the end of each leg.
     pub(crate) fn leg_ends(&self) -> &[f64] {
-        let add = |total: &mut f64, length: f64| Some(*total += length).map(|()| *total);
+        let add = |total: &mut f64, length: f64| {
+            *total += length;
+            Some(*total)
+        };
         self.leg_ends.get_or_init(|| self.legs.iter().map(|leg| leg.length.abs()).scan(0.0, add).collect())
     }
 }

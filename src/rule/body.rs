@@ -87,7 +87,7 @@ impl Body<'_> {
             if gap >= self.contact {
                 room.gap = gap;
             } else if !excused.contains(&cell) {
-                if !self.is_excused(shape, &stroke, cell, |leaving| leaving.is_likely()) {
+                if !self.is_excused(shape, &stroke, cell, Leaving::is_likely) {
                     return Break(cell);
                 }
                 excused.push(cell);
@@ -95,9 +95,7 @@ impl Body<'_> {
             Continue(room.gap)
         });
         // Following a cell through the body is slow, so it waits until nothing else is wrong.
-        let stuck = || {
-            excused.iter().copied().find(|&cell| !self.is_excused(shape, &stroke, cell, |leaving| leaving.is_proved()))
-        };
+        let stuck = || excused.iter().copied().find(|&cell| !self.is_excused(shape, &stroke, cell, Leaving::is_proved));
         contact.break_value().or_else(stuck).map_or(Ok(Room { needs_excuse: !excused.is_empty(), ..room }), Err)
     }
 
@@ -128,7 +126,13 @@ impl Body<'_> {
     }
 
     /// Docking is leaving, with time run backwards.
-    fn is_excused(&self, shape: &Shape, stroke: &Stroke, cell: IVec2, test: impl Fn(&Leaving) -> bool) -> bool {
+    fn is_excused<'s>(
+        &self,
+        shape: &'s Shape,
+        stroke: &Stroke,
+        cell: IVec2,
+        test: impl Fn(&Leaving<'s>) -> bool,
+    ) -> bool {
         let ([at_start, at_goal], plan) = (self.excuses(stroke.stretch), self.plan);
         let passes = |stroke, berth| test(&Leaving { shape, stroke, cell, contact: self.contact, berth });
         let rewound = || Stroke { curve: stroke.curve.reversed(), is_backwards: !stroke.is_backwards, ..*stroke };

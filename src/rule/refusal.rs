@@ -125,9 +125,9 @@ impl Checker<'_> {
 /// Names the part of the outline that faces a place, which is given in the body's frame.
 fn part_of(shape: &Shape, place: DVec2) -> String {
     let (low, high) = shape.bounds();
-    let share = (place - low) / (high - low);
+    let within = (place - low) / (high - low);
     let third = |share: f64, names: [&'static str; 3]| names[usize::from(share > 0.15) + usize::from(share > 0.85)];
-    match (third(share.x, ["rear", "", "front"]), third(share.y, ["right", "", "left"])) {
+    match (third(within.x, ["rear", "", "front"]), third(within.y, ["right", "", "left"])) {
         ("", "") => "middle".to_owned(),
         (end, "") => end.to_owned(),
         ("", side) => format!("{side} side"),

@@ -38,7 +38,7 @@ impl<'a> Rule<'a> for Shape<'a> {
 
     fn moved(&self, run: &Run) -> Verdict {
         let (samples, mut done) = (self.0.samples(), 0);
-        for group in run.strokes.chunk_by(|a, b| !a.follows_plan() && (a.kind, a.stretch) == (b.kind, b.stretch)) {
+        for group in run.strokes.chunk_by(|a, b| !a.follows_plan() && a.kind == b.kind && a.shares_stretch(b)) {
             let (first, marks) = (&group[0], group[0].stretch.map(|place| samples.mark_at(place)));
             let is_sound = match first.kind {
                 PieceKind::Dock => true,

@@ -103,9 +103,8 @@ impl Chain {
         };
         let excesses =
             self.moves.iter().flat_map(Move::marked).map(|(curve, from, to)| curve.length - planned(from, to));
-        excesses
-            .scan(0.0, |sum: &mut f64, excess| Some(*sum = (*sum + excess).max(0.0)).map(|()| *sum))
-            .fold(0.0, f64::max)
+        let add = |(sum, most): (f64, f64), excess: f64| ((sum + excess).max(0.0), most.max(sum + excess));
+        excesses.fold((0.0, 0.0), add).1
     }
 }
 

@@ -39,7 +39,9 @@ pub fn round(course: &Course, mut chain: Chain) -> Chain {
         let worth = troubles
             .iter()
             .filter(|one| one.flaw == Flaw::Fault || (least < Flaw::Fault && one.stations.len() < LONGEST_BLEMISH))
-            .filter(|one| least < Flaw::Fault || !one.stations.iter().any(|station| is_pinched(course, station.pose.point)));
+            .filter(|one| {
+                least < Flaw::Fault || !one.stations.iter().any(|station| is_pinched(course, station.pose.point))
+            });
         chain.improve(course, worth.flat_map(|trouble| way_through(course, trouble, effort)).collect(), false);
     }
 
@@ -54,7 +56,9 @@ fn is_pinched(course: &Course, point: DVec2) -> bool {
     /// Cells by which this measure of a passage can be too small.
     const DOUBT: f64 = 1.0;
 
-    let Some((body, solid)) = course.checker.plan.robot.body.as_ref().zip(course.checker.body.solid()) else { return false };
+    let Some((body, solid)) = course.checker.plan.robot.body.as_ref().zip(course.checker.body.solid()) else {
+        return false;
+    };
     let half_width = ((body.bounds().1 - body.bounds().0).min_element() / 2.0).max(DOUBT);
     let away = |(cell, room): (IVec2, f64)| (cell.as_dvec2() + 0.5 - point).normalize_or_zero() * (room - half_width);
     let is_away_from_ends = |end: usize| point.distance(course.checker.plan.points[end]) > 2.0 * course.reach();

@@ -13,6 +13,7 @@ use crate::recheck::{Recheck, recheck, rejoin};
 use crate::request::Options;
 use crate::route::Progress;
 
+#[expect(clippy::large_enum_variant, reason = "one is made for each map, and is never stored")]
 pub enum Finding {
     /// With its figures as they are on the newest map.
     Holds(Answer),

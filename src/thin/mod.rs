@@ -47,13 +47,13 @@ pub fn lines_through(plan: &Plan, poses: &[usize]) -> Vec<Stroke> {
     poses.windows(2).map(line).collect()
 }
 
-fn choose(plan: &Plan, span: Span, mut scan: Scan<impl Sieve>) -> Vec<usize> {
+fn choose(plan: &Plan, span: Span, mut search: Scan<impl Sieve>) -> Vec<usize> {
     let mut stops = plan.pins_between(span.first, span.last).to_vec();
     stops.extend(plan.headings.sections(span.first, span.last).map(|section| section.last));
     stops.sort_unstable();
-    let kept = farthest(&mut scan, span.first, stops.iter().copied());
-    if plan.rules.strategy != Strategy::Fewest || scan.budget.cut_short() {
+    let kept = farthest(&mut search, span.first, stops.iter().copied());
+    if plan.rules.strategy != Strategy::Fewest || search.budget.cut_short() {
         return kept;
     }
-    fewest(&mut scan, &plan.points[..=span.last], &kept, stops.into_iter()).unwrap_or(kept)
+    fewest(&mut search, &plan.points[..=span.last], &kept, stops.into_iter()).unwrap_or(kept)
 }

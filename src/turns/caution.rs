@@ -38,14 +38,17 @@ impl<'a> Caution<'a> {
     }
 
     pub fn is_by_obstacle(&self, point: DVec2) -> bool {
-        self.buckets.near(point, self.reach).any(|step| self.steps[step].distance_squared_to(point) < self.reach.powi(2))
+        self.buckets
+            .near(point, self.reach)
+            .any(|step| self.steps[step].distance_squared_to(point) < self.reach.powi(2))
     }
 
     pub fn judge(&self, stroke: &Stroke) -> Result<(), Fault> {
         let (robot, curve) = (&self.checker.plan.robot, &stroke.curve);
         let Some((shape, solid)) = robot.body.as_ref().zip(self.checker.body.solid()) else { return Ok(()) };
         let keeps = |gap: f64, matters: &dyn Fn(DVec2) -> bool| {
-            let judge = |cell: glam::IVec2, _| if matters(cell.as_dvec2()) { Break(cell) } else { Continue(TOO_NEAR * gap) };
+            let judge =
+                |cell: glam::IVec2, _| if matters(cell.as_dvec2()) { Break(cell) } else { Continue(TOO_NEAR * gap) };
             let near = sweep(shape, solid, stroke, TOO_NEAR * gap, judge).break_value();
             near.map_or(Ok(()), |cell| Err(Violation::Contact.at_cell(cell)))
         };
@@ -53,7 +56,10 @@ impl<'a> Caution<'a> {
             keeps(robot.wanted_gap, &|cell| self.is_by_obstacle(cell))?;
         }
         let swings = |&(goal, gap): &(DVec2, f64)| {
-            stroke.kind == PieceKind::Transit && curve.turn != 0.0 && gap > 0.0 && curve.end.point.distance(goal) < self.reach
+            stroke.kind == PieceKind::Transit
+                && curve.turn != 0.0
+                && gap > 0.0
+                && curve.end.point.distance(goal) < self.reach
         };
         self.goal.filter(swings).map_or(Ok(()), |(_, gap)| keeps(gap, &|_| true))
     }

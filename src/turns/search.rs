@@ -59,14 +59,10 @@ impl Node {
     fn new(site: &Stations, station: Station, tufts: usize) -> Self {
         let is_beside_end = site.checker.body.excuses([station.place; 2]) != [false; 2];
         let swings = || site.probe.swings(station.pose, site.checker.plan.robot.turning_radius);
-        let makes_room = station.role == Role::Aside && site.checker.plan.mows_at(station.place as usize) && !site.track.caution.is_by_obstacle(station.pose.point);
-        Self {
-            station,
-            tufts,
-            makes_room,
-            swings: if is_beside_end { [Swing::FREE; 2] } else { swings() },
-            way: None,
-        }
+        let makes_room = station.role == Role::Aside
+            && site.checker.plan.mows_at(station.place as usize)
+            && !site.track.caution.is_by_obstacle(station.pose.point);
+        Self { station, tufts, makes_room, swings: if is_beside_end { [Swing::FREE; 2] } else { swings() }, way: None }
     }
 }
 
@@ -143,7 +139,8 @@ impl<'a> Search<'a> {
         let nodes = poses
             .into_iter()
             .map(|pose| Node::new(self.site, Station { pose, at: stall, place, role: Role::Aside }, tufts));
-        self.nodes.splice(self.frontier + 1..self.frontier + 1, nodes);
+        let next = self.frontier + 1;
+        self.nodes.splice(next..next, nodes);
         joins + 3.0 * scale
     }
 
@@ -174,11 +171,13 @@ impl<'a> Search<'a> {
             for slack in [self.site.scale * SLACK, f64::INFINITY] {
                 let bound = best.map_or(f64::MAX, |best| best.price - SAME_PRICE);
                 offers.restart(bound, slack);
-                sources.iter().for_each(|&source| self.add_offers([source, target], is_sharp, offers));
+                for &source in &sources {
+                    self.add_offers([source, target], is_sharp, offers);
+                }
                 let found = offers.best(|offer| self.judge(offer, target));
                 best =
                     found.map(|Offer { price, source, word, .. }| Way { price, via: Via::Word(source, word) }).or(best);
-                if found.is_some() || offers.bound == bound {
+                if found.is_some() || offers.bound >= bound {
                     break;
                 }
             }
@@ -248,7 +247,7 @@ impl<'a> Search<'a> {
         match is_sharp {
             false if radius > 0.0 => words.round(radius, &mut offer),
             true if tightest > 0.0 && tightest < radius => {
-                Words { swings: [Swing::FREE; 2], ..words }.round(tightest, &mut offer)
+                Words { swings: [Swing::FREE; 2], ..words }.round(tightest, &mut offer);
             }
             // With no radius, a plain line is one of these too.
             _ if tightest == 0.0 && is_sharp == (radius > 0.0) => words.on_the_spot(radius, &mut offer),

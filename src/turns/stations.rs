@@ -42,6 +42,7 @@ pub struct Station {
     pub role: Role,
 }
 
+#[derive(Clone, Copy)]
 pub struct Stations<'a> {
     pub checker: &'a Checker<'a>,
     pub track: &'a Track<'a>,

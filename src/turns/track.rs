@@ -48,7 +48,9 @@ impl<'a> Track<'a> {
     pub fn new(checker: &'a Checker<'a>, strokes: &'a [Stroke], stride: f64, is_cautious: bool) -> Self {
         let mut track = Self {
             checker,
-            caution: Caution::new(checker), is_cautious, has_shied: Cell::new(false),
+            caution: Caution::new(checker),
+            is_cautious,
+            has_shied: Cell::new(false),
             strokes,
             starts: Vec::new(),
             sound: Vec::new(),
@@ -106,7 +108,7 @@ impl<'a> Track<'a> {
         (first.0..=last.0).filter_map(move |number| {
             let ends = [if number == first.0 { first.1 } else { 0.0 }, if number == last.0 { last.1 } else { 1.0 }];
             let curve = &self.strokes[number].curve;
-            let is_whole = ends == [0.0, 1.0];
+            let is_whole = ends[0] <= 0.0 && ends[1] >= 1.0;
             (is_whole || (ends[1] - ends[0]) * curve.length > HAIR / 10.0).then(|| self.part(number, ends[0], ends[1]))
         })
     }
@@ -135,14 +137,14 @@ impl<'a> Track<'a> {
             return stroke;
         }
         let (mut curve, first) = (stroke.curve.part(from, to), self.place(&stroke, from));
-        curve.end = if to == 1.0 { stroke.curve.end } else { curve.end };
+        curve.end = if to >= 1.0 { stroke.curve.end } else { curve.end };
         let plan_index = if from == 0.0 { stroke.plan_index } else { first as usize };
         Stroke { curve, plan_index, stretch: [first, self.place(&stroke, to).max(first)], ..stroke }
     }
 
     fn add_sound(&mut self, stroke: usize, from: f64, to: f64) {
         let (from, to) = (self.distance(stroke, from), self.distance(stroke, to));
-        match self.sound.last_mut().filter(|last| last.to == from) {
+        match self.sound.last_mut().filter(|last| last.to >= from) {
             Some(last) => last.to = to,
             None => self.sound.push(Sound { from, to }),
         }
@@ -159,7 +161,7 @@ impl<'a> Track<'a> {
             while (faulty - clear) * length > PRECISION && self.strokes[number].kind != PieceKind::Dock {
                 match self.judge(number, clear, tried) {
                     Ok(()) => clear = tried,
-                    Err(first) if clear == done => {
+                    Err(first) if clear <= done => {
                         (fault, faulty) = (first, tried);
                         break;
                     }
@@ -172,7 +174,7 @@ impl<'a> Track<'a> {
             }
             let (from, to, stroke) =
                 (self.distance(number, clear), self.distance(number, faulty), self.part(number, clear, faulty));
-            match self.flaws.last_mut().filter(|last| last.to == from && last.fault.violation != Violation::Gap) {
+            match self.flaws.last_mut().filter(|last| last.to >= from && last.fault.violation != Violation::Gap) {
                 Some(last) => last.to = to,
                 None => self.flaws.push(Flaw { from, to, stroke, fault }),
             }

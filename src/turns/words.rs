@@ -113,12 +113,12 @@ impl Words {
         }
         let turn = turn_between(from.heading, to.heading);
         for (radius, reach) in [(least, least * spread), (widest / spread, widest)] {
-            let [first, last] = [before - reach, after - reach].map(line);
-            let enters = Pose { point: from.point + from.heading * first.length, ..from };
-            let leaves = Pose { point: to.point - to.heading * last.length, ..to };
+            let [lead, tail] = [before - reach, after - reach].map(line);
+            let enters = Pose { point: from.point + from.heading * lead.length, ..from };
+            let leaves = Pose { point: to.point - to.heading * tail.length, ..to };
             offer(Word {
                 poses: [from, enters, leaves, to],
-                motions: [first, Motion { length: radius * turn.abs(), turn }, last],
+                motions: [lead, Motion { length: radius * turn.abs(), turn }, tail],
             });
         }
     }
@@ -134,8 +134,8 @@ impl Words {
         let radii = [from.heading, to.heading].map(radius);
         if along > 0.0 && radii.iter().all(|radius| (least..1e4 * least).contains(radius)) {
             let turns = [turn_between(from.heading, joint.heading), turn_between(joint.heading, to.heading)];
-            let [first, last] = [0, 1].map(|arc| Motion { length: radii[arc] * turns[arc].abs(), turn: turns[arc] });
-            offer(Word { poses: [from, joint, joint, to], motions: [first, Motion::default(), last] });
+            let [lead, tail] = [0, 1].map(|arc| Motion { length: radii[arc] * turns[arc].abs(), turn: turns[arc] });
+            offer(Word { poses: [from, joint, joint, to], motions: [lead, Motion::default(), tail] });
         }
     }
 

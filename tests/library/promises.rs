@@ -171,7 +171,7 @@ fn more_clearance_than_the_planner_left_costs_a_moved_route_few_waypoints() {
 #[test]
 #[ignore = "needs LAWNPATH_DATA"]
 fn real_plans_are_moved_and_rounded() {
-    let (grid, plan) = data::recorded("transit.csv").unwrap();
+    let (grid, plan) = data::recorded("raster.yaml", "transit.csv").unwrap();
     let options = plain(|options| (options.clearance, options.move_waypoints) = (Some(0.2), true));
     let route = thin(&grid, &plan, &options).unwrap();
     Inspector::new(&grid, &plan, &options).assert_sound(&route, 0);

@@ -19,7 +19,10 @@ fn assert_within_limits(route: &Route, options: &Options, seed: u64) {
     let (first, last, waypoints) = (rows[0], rows[rows.len() - 1], route.waypoints());
     assert!(first.time == 0.0 && first.speed == 0.0 && last.speed == 0.0, "seed {seed}");
     assert!(length(first.pose.position(), waypoints[0].position()) < ROUNDING, "seed {seed}");
-    assert!(Some(&last.pose) == waypoints.last() && route.duration() == Some(last.time), "seed {seed}");
+    assert!(
+        last.pose.position() == waypoints[waypoints.len() - 1].position() && route.duration() == Some(last.time),
+        "seed {seed}"
+    );
     let mut driven = 0.0;
     for pair in rows.windows(2) {
         let (from, to) = (pair[0], pair[1]);

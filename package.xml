@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>lawnpath</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Turns a grid planner's zigzag into a route of lines and arcs that a mower can drive, proved clear.</description>
   <maintainer email="maintainers@lawnpath.example">lawnpath maintainers</maintainer>
   <license>MIT</license>

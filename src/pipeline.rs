@@ -33,6 +33,7 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Route, Error> {
     let plan = Plan::new(grid, request)?;
     check_steps(&plan, 0.0)?;
     let (checker, budget) = (Checker::new(&plan), Budget::new(&plan));
+    checker.check_goal()?;
 
     let draft = draft(&checker, &budget);
     let strokes = join(&checker, &budget, draft).and_then(|strokes| proved(&checker, strokes));
@@ -57,10 +58,22 @@ fn propose(checker: &Checker, budget: &Budget, span @ Span { first, last, kind }
     match kind {
         _ if rules.keeps_poses => thin_span(checker, budget, span),
         SpanKind::Mowing => hold(plan, first, last, rules.stripe_tolerance),
-        SpanKind::Transit => smooth(checker, budget, first, last).unwrap_or_else(|| {
-            hold(plan, first, last, rules.max_deviation.unwrap_or(f64::MAX).min(BLOCKED_TRANSIT_TOLERANCE))
-        }),
+        SpanKind::Transit => smooth(checker, budget, first, last).unwrap_or_else(|| in_parts(checker, budget, span)),
     }
+}
+
+/// A transit that runs into something. It is held near each such place, for `join` to find a way round.
+fn in_parts(checker: &Checker, budget: &Budget, span: Span) -> Vec<Stroke> {
+    let (plan, mut strokes, mut done) = (checker.plan, Vec::new(), span.first);
+    let tolerance = plan.rules.max_deviation.unwrap_or(f64::MAX).min(BLOCKED_TRANSIT_TOLERANCE);
+    for [first, last] in plan.unobstructed(span) {
+        if let Some(smoothed) = smooth(checker, budget, first, last) {
+            strokes.extend(hold(plan, done, first, tolerance).into_iter().chain(smoothed));
+            done = last;
+        }
+    }
+    strokes.extend(hold(plan, done, span.last, tolerance));
+    strokes
 }
 
 fn proved(checker: &Checker, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {

@@ -4,8 +4,8 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::DVec2;
 
-use super::Robot;
 use super::path::{Path, invalid};
+use super::{LONGEST_STEP, Robot};
 use crate::error::Error;
 use crate::geometry::direction;
 
@@ -86,9 +86,10 @@ impl Headings {
 
     fn find_cusps(&mut self, path: &Path) {
         // Unless it was asked for, only a clear sign sends the robot backwards. The first heading is often just the way
-        // that the robot faces, and it is no sign if the next one is the opposite.
+        // that the robot faces. It is no sign if the next one is the opposite, or swings away within a cell.
         let is_asked = path.request.options.reversing.is_some();
-        let is_about_turn = path.heading(0).zip(path.heading(1)).is_some_and(|(first, next)| first.dot(next) < -ALONG);
+        let least = || if path.segment(0, 1).length() <= LONGEST_STEP { ALONG } else { -ALONG };
+        let is_about_turn = path.heading(0).zip(path.heading(1)).is_some_and(|(first, next)| first.dot(next) < least());
         let is_clear = |pose: usize, alignment: f64| alignment.abs() >= ALONG && !(pose == 0 && is_about_turn);
         let mut before = None;
         for pose in 0..path.goal() {

@@ -10,7 +10,7 @@ use super::headings::Headings;
 use super::path::Path;
 use super::pins::ViaPoses;
 use super::spans::Spans;
-use super::{Clearance, Mark, Request, Robot, Rules, SpanKind};
+use super::{Clearance, Mark, Request, Robot, Rules, Span, SpanKind};
 use crate::error::Error;
 use crate::geometry::{Block, PieceKind, SLACK};
 use crate::map::Grid;
@@ -102,6 +102,16 @@ impl<'a> Plan<'a> {
     pub fn is_obstructed(&self, [from, to]: [Mark; 2]) -> bool {
         let next = self.obstructions.partition_point(|run| (run.end - 1) as f64 <= from);
         self.obstructions.get(next).is_some_and(|run| (run.start as f64) < to)
+    }
+
+    /// The first and last poses of each part of a span that is away from the obstructions, if it has any.
+    pub fn unobstructed(&self, span: Span) -> Vec<[usize; 2]> {
+        let poses = |run: Range<usize>| {
+            let [first, last] = [run.start, run.end - 1].map(|sample| self.samples().place_at(sample as Mark));
+            [(first.ceil() as usize).max(span.first), (last as usize).min(span.last)]
+        };
+        let parts = self.away_from(&self.obstructions, false).into_iter().map(poses);
+        parts.filter(move |&[first, last]| first < last && [first, last] != [span.first, span.last]).collect()
     }
 
     /// The pins that lie between two poses.

@@ -3,9 +3,12 @@
 
 use glam::DVec2;
 
-use super::{Clue, Rule, Run, Shortcut, Verdict, Violation};
+use super::{Clue, End, Rule, Run, Shortcut, Verdict, Violation};
 use crate::geometry::{Curve, PieceKind, SLACK, Segment, Stroke, frechet};
 use crate::request::{Mark, Plan};
+
+/// A detour that comes within this many cells of `max_detour` is taken to break it, which bounds the test's work.
+const FINEST_SPARE: f64 = 0.01;
 
 pub struct Shape<'a>(&'a Plan<'a>);
 
@@ -57,9 +60,35 @@ impl<'a> Rule<'a> for Shape<'a> {
         }
         Ok(())
     }
+
+    /// No stroke stands for a loop of the plan that is cut out at its knot.
+    fn whole(&self, strokes: &[Stroke], start: End) -> Verdict {
+        // A dock's way takes the place of the plan's own, and a robot that is under way may be beside its route.
+        let mut before = Some((start.place, start.point)).filter(|_| self.0.request.settled.is_none());
+        for (number, stroke) in strokes.iter().enumerate() {
+            let is_dock = stroke.kind == PieceKind::Dock;
+            if let Some((_, point)) =
+                before.filter(|&(from, point)| !is_dock && !self.may_cut_out(point, [from, stroke.stretch[0]]))
+            {
+                return Err(Violation::Strays.at(point).after(number));
+            }
+            before = Some((stroke.stretch[1], stroke.curve.end.point)).filter(|_| !is_dock);
+        }
+        let strays = |&(from, point): &(f64, DVec2)| !self.may_cut_out(point, [from, self.0.goal() as f64]);
+        before
+            .filter(strays)
+            .map_or(Ok(()), |(_, point)| Err(Violation::Strays.at(point).after(strokes.len().max(1) - 1)))
+    }
 }
 
 impl Shape<'_> {
+    /// Whether the route may stay at a point while the plan goes from one place to another.
+    pub fn may_cut_out(&self, point: DVec2, [from, to]: [f64; 2]) -> bool {
+        let Some(limit) = self.0.rules.max_deviation.filter(|_| from < to) else { return true };
+        let poses = &self.0.points[from.ceil() as usize..to as usize + 1];
+        poses.iter().all(|pose| pose.distance(point) <= limit + SLACK)
+    }
+
     /// Whether a curve and the plan between two marks stay within the tolerance of each other, in order.
     ///
     /// Each sample is paired with a point of the curve. Between two pairs the plan is straight, so the distance is
@@ -109,7 +138,7 @@ impl Shape<'_> {
             while gone < stroke.curve.length {
                 let spare = limit - distance(stroke.curve.at(gone / stroke.curve.length).point);
                 gone += spare;
-                if spare < limit.min(1.0) / 100.0 {
+                if spare < FINEST_SPARE {
                     return false;
                 }
             }

@@ -268,7 +268,12 @@ impl<'a> Search<'a> {
                 (gap, price) = (room, offer.price + nearness(room / wanted) - nearness(offer.gap_share));
             }
         }
-        (strokes.is_empty() || checker.moved(&Run::of(&strokes, false)).is_ok()).then_some(price)
+        let [from, to] = ends.map(|node| &self.nodes[node].station);
+        let is_allowed = match strokes[..] {
+            [] => checker.shape.may_cut_out(from.pose.point, [from.place, to.place]),
+            _ => checker.moved(&Run::of(&strokes, false)).is_ok(),
+        };
+        is_allowed.then_some(price)
     }
 
     fn is_aside(&self, ends: [usize; 2]) -> bool {

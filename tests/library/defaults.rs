@@ -237,6 +237,7 @@ fn a_grid_with_no_scale_keeps_the_cell_line_rule() {
 fn the_nose_does_not_swing_at_a_wall_to_meet_the_goals_heading() {
     let (grid, plan) = (field(&[(0, 0, 120, 200)]), plan_through(&[(6.48, 7.0), (6.48, 3.68), (6.36, 3.68)]));
     let mut options = with_body(|options| (options.turning_radius, options.keep_goal_heading) = (0.3, Some(true)));
+    options.clearance = Some(0.25);
     let route = inspected(&grid, &plan, &vec![-std::f64::consts::FRAC_PI_2; plan.len()], &options, 0).unwrap();
     options.tracking_error = Some(0.05);
     assert_eq!(lawnpath::check_pieces(&grid, &route.pieces, &lawnpath::Request::new(&[], &options)).unwrap(), []);

@@ -88,7 +88,17 @@ pub fn coverage() {
     }
 }
 
-/// Each pair of stripes is a plan of its own.
+/// The farthest place on a stripe at which the 0.67 x 0.42 m body has room. It is given by one end, its yaw and its length.
+fn far_end(grid: &Grid, (end, yaw, length): (DVec2, f64, f64)) -> DVec2 {
+    let heading = DVec2::from_angle(yaw);
+    let body = (0..=14).flat_map(|x| (0..=9).map(move |y| DVec2::new(f64::from(x) / 14.0, f64::from(y) / 9.0)));
+    let body = body.map(|share| heading.rotate(share * DVec2::new(0.67, 0.42) - DVec2::new(0.12, 0.21)));
+    let fits = |&at: &DVec2| body.clone().all(|point| has_room(grid.under_body(), (at + point).into(), 0.03));
+    let mut places = (1..=100).rev().map(|part| end + heading * length * f64::from(part) / 100.0);
+    places.find(fits).unwrap_or(end + heading * length)
+}
+
+/// Each pair of stripes is a plan of its own, which is driven from the first stripe's heading to the second's.
 pub fn stripe_ends() {
     let maps = ["openmower_map.json", "mowgli_isabey.json", "mowgli_area1.json"].map(|name| garden(name, None));
     let (Some(rows), [Some(first), Some(isabey), Some(area1)]) = (rows("stripe_ends.csv"), maps) else { return };
@@ -104,10 +114,9 @@ pub fn stripe_ends() {
                 panic!("{row:?} is not a stripe end")
             };
             let (end, start) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
-            // The second stripe stops where the nose still has room.
-            let last = start + DVec2::from_angle(yaw1) * (length1 - 0.3).max(length1 / 2.0);
-            let plan = [end - DVec2::from_angle(yaw0) * length0, end, start, last].map(Into::into);
             let (map, yaws) = ([&first, &first, &first, &isabey, &area1][lawn as usize], [yaw0, yaw0, yaw1, yaw1]);
+            let far_ends = [(end, yaw0, -length0), (start, yaw1, length1)].map(|stripe| far_end(&map.grid, stripe));
+            let plan = [far_ends[0], end, start, far_ends[1]].map(Into::into);
             let mut request = Request::new(&plan, &options);
             request.headings = &yaws;
             let (route, took) = timed_request(&map.grid, &request, 1);

@@ -46,7 +46,7 @@ pub fn obstacles() {
     for seed in 0..200 {
         let (mut job, mut options) = (Kind { beds: 0, ..Kind::seeded(seed) }.job(seed), small_mower(seed % 2 == 0));
         let long: Vec<_> = job.stripes.iter().filter(|stripe| stripe[0].distance(stripe[1]) > 4.5).collect();
-        let [start, end] = *long[long.len() / 4 + seed as usize % (long.len() / 2)];
+        let Some(&&[start, end]) = long.get(long.len() / 4 + seed as usize % (long.len() / 2).max(1)) else { continue };
         let (toy, side) = (start.midpoint(end), 1 + seed as usize % 8);
         let (row, col) = job.grid.cell_at(toy.into()).expect("a stripe is on the map");
         job.grid.patch((row - side / 2, col - side / 2), side, side, &vec![100; side * side]).expect("it fits");

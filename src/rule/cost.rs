@@ -1,6 +1,7 @@
 //! No cell of a route is much costlier than a pose near it, and nor is a transit on average.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::IVec2;
@@ -22,6 +23,7 @@ pub struct Costs<'a> {
     poses: OnceCell<PoseCosts>,
     /// The same for the plan's samples, since a mowing plan may have poses only at its corners.
     samples: OnceCell<PoseCosts>,
+    beside_obstructions: OnceCell<HashSet<IVec2>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +82,14 @@ impl<'a> Rule<'a> for Costs<'a> {
         let is_bare = plan.rules.clearance == Clearance::CellLine && plan.rules.keeps_poses;
         let matter = plan.rules.cost_tolerance.is_some() && (plan.index.has_costs || !is_bare);
         let tolerance = plan.rules.cost_tolerance.unwrap_or(100);
-        Self { plan, matter, tolerance, poses: OnceCell::new(), samples: OnceCell::new() }
+        Self {
+            plan,
+            matter,
+            tolerance,
+            poses: OnceCell::new(),
+            samples: OnceCell::new(),
+            beside_obstructions: OnceCell::new(),
+        }
     }
 
     #[inline(always)]
@@ -145,7 +154,10 @@ impl Costs<'_> {
         let mut curves = curves.filter(|curve| self.matter && curve.length > 0.0).peekable();
         let Some(&&Curve { start, .. }) = curves.peek() else { return Ok(()) };
         let mut bill = self.bill(from, to);
-        let mut add = |cell| if self.plan.grid.contains(cell) && bill.add(cell) { Continue(()) } else { Break(cell) };
+        let mut add = |cell| {
+            let cost = self.plan.grid.contains(cell).then(|| self.cost_to_pass(cell));
+            if cost.is_some_and(|cost| bill.add_cost(cell, cost)) { Continue(()) } else { Break(cell) }
+        };
         let first = add(Curve::new(start, 0.0, 0.0).first_cell()).break_value();
         if let Some(cell) = first.or_else(|| curves.try_for_each(|curve| curve.enter_cells(&mut add)).break_value()) {
             return Err(Violation::TooCostly.at_cell(cell));
@@ -153,6 +165,20 @@ impl Costs<'_> {
         let is_fair =
             average == Average::Ignored || if from == to { bill.is_cheap() } else { bill.is_fair_on_average() };
         if is_fair { Ok(()) } else { Err(Violation::TooCostlyOnAverage.at(start.point)) }
+    }
+
+    /// Where the plan touches what the route must not, the only way past may be costlier than any pose. So it is free.
+    #[inline]
+    fn cost_to_pass(&self, cell: IVec2) -> i32 {
+        let (plan, cost) = (self.plan, cost_of(self.plan.grid.at(cell)));
+        if cost == 0 || plan.obstructions.is_empty() {
+            return cost;
+        }
+        let beside = self.beside_obstructions.get_or_init(|| {
+            let points = plan.obstructions.iter().flat_map(|run| &plan.samples().points[run.clone()]);
+            points.flat_map(|point| Block::cell(point.as_ivec2()).grown(1).cells()).collect()
+        });
+        if beside.contains(&cell) { 0 } else { cost }
     }
 
     /// While mowing, any pass of the plan excuses the cells near it.

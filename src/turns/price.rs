@@ -23,7 +23,7 @@ const CUSP: f64 = 1.8;
 /// Each motion, so that of two equal turns the plainer wins.
 const MOTION: f64 = 0.05;
 /// A sharp turn while mowing. It digs the turf, so it is the last resort.
-const SHARP_WHILE_MOWING: f64 = 140.0;
+const SHARP_WHILE_MOWING: f64 = 200.0;
 /// On a transit, to begin and for each radian. A robot that can turn on the spot is not sent round a loop.
 const SHARP_IN_TRANSIT: (f64, f64) = (1.5, 1.5);
 /// A stop to turn, for a robot with no `turning_radius`.

@@ -191,6 +191,12 @@ impl<'a> Inspector<'a> {
     fn cost(&self, pieces: &[Piece]) -> Option<String> {
         let (cost, tolerance) =
             (|square| i64::from(self.value(square).unwrap().max(0)), i64::from(self.options.cost_tolerance));
+        let mut gone_round = self.plans_parts();
+        gone_round.retain(|&(a, b)| match self.options.max_detour > 0.0 {
+            true => self.blocked.room(a, b, 1.0) < 2.0 * SLACK,
+            false => self.options.clearance.is_none() && self.occupied.room(a, b, 1.0) < 2.0 * SLACK,
+        });
+        let is_free = |square| gone_round.iter().any(|part| to_square(part.0, square) < 5.0);
         pieces.chunk_by(|a, b| a.plan_index == b.plan_index).filter(|_| tolerance < 100).find_map(|run| {
             let from = run[0].plan_index;
             let to =
@@ -202,13 +208,16 @@ impl<'a> Inspector<'a> {
             let is_near = |a: Square, b: Square| (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= NEAR;
             let is_excused = |&cell: &Square| {
                 cost(cell) <= tolerance
+                    || is_free(cell)
                     || poses.iter().any(|&pose| is_near(pose, cell) && cost(cell) <= cost(pose) + tolerance)
             };
-            let mean = |squares: &[Square]| {
-                squares.iter().copied().map(cost).sum::<i64>() as f64 / squares.len().max(1) as f64
+            let mean = |squares: &[Square], counts: &dyn Fn(Square) -> bool| {
+                let counted = squares.iter().copied().filter(|&square| counts(square));
+                counted.map(cost).sum::<i64>() as f64 / squares.len().max(1) as f64
             };
-            (!cells.iter().all(is_excused) || mean(&cells) > mean(&poses) + tolerance as f64 + 1e-9)
-                .then(|| format!("poses {from} to {to} cost {}, and the route {}", mean(&poses), mean(&cells)))
+            let (plans, ours) = (mean(&poses, &|_| true), mean(&cells, &|square| !is_free(square)));
+            (!cells.iter().all(is_excused) || ours > plans + tolerance as f64 + 1e-9)
+                .then(|| format!("poses {from} to {to} cost {plans}, and the route {ours}"))
         })
     }
 

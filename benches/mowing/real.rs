@@ -114,11 +114,11 @@ pub fn stripe_ends() {
                 panic!("{row:?} is not a stripe end")
             };
             let (end, start) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
-            let (map, yaws) = ([&first, &first, &first, &isabey, &area1][lawn as usize], [yaw0, yaw0, yaw1, yaw1]);
-            let far_ends = [(end, yaw0, -length0), (start, yaw1, length1)].map(|stripe| far_end(&map.grid, stripe));
-            let plan = [far_ends[0], end, start, far_ends[1]].map(Into::into);
+            let (map, headings) = ([&first, &first, &first, &isabey, &area1][lawn as usize], [yaw0, yaw0, yaw1, yaw1]);
+            let outer = [(end, yaw0, -length0), (start, yaw1, length1)].map(|stripe| far_end(&map.grid, stripe));
+            let plan = [outer[0], end, start, outer[1]].map(Into::into);
             let mut request = Request::new(&plan, &options);
-            request.headings = &yaws;
+            request.headings = &headings;
             let (route, took) = timed_request(&map.grid, &request, 1);
             let turns = |route: &lawnpath::Route| route.turning > 3.0 && route.sharp_turns == 0;
             (smooth, refused, time) =

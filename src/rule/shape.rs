@@ -85,8 +85,7 @@ impl Shape<'_> {
     /// Whether the route may stay at a point while the plan goes from one place to another.
     pub fn may_cut_out(&self, point: DVec2, [from, to]: [f64; 2]) -> bool {
         let Some(limit) = self.0.rules.max_deviation.filter(|_| from < to) else { return true };
-        let poses = &self.0.points[from.ceil() as usize..to as usize + 1];
-        poses.iter().all(|pose| pose.distance(point) <= limit + SLACK)
+        (from.ceil() as usize..=to as usize).all(|pose| self.0.points[pose].distance(point) <= limit + SLACK)
     }
 
     /// Whether a curve and the plan between two marks stay within the tolerance of each other, in order.

@@ -11,7 +11,7 @@ use crate::support::random::each_seed;
 
 /// Stripes from x 2 to 8, upwards from y 3.
 fn stripes(count: u32, spacing: f64) -> Vec<Point> {
-    let ends = |stripe: u32| if stripe % 2 == 0 { [2.0, 8.0] } else { [8.0, 2.0] };
+    let ends = |stripe: u32| if stripe.is_multiple_of(2) { [2.0, 8.0] } else { [8.0, 2.0] };
     (0..count).flat_map(|stripe| ends(stripe).map(|x| (x, 3.0 + spacing * f64::from(stripe)))).collect()
 }
 

@@ -17,7 +17,7 @@ fn some_body(random: &mut Random) -> Options {
     match random.below(4) {
         0 => with(|options| options.robot_radius = Some(random.between(0.1, 0.35))),
         1 => with(|options| {
-            options.footprint = "[[0.2, 0.3], [0.3, 0], [0.2, -0.3], [-0.4, -0.2], [-0.2, 0], [-0.4, 0.2]]".into()
+            options.footprint = "[[0.2, 0.3], [0.3, 0], [0.2, -0.3], [-0.4, -0.2], [-0.2, 0], [-0.4, 0.2]]".into();
         }),
         _ => with_body(|_| ()),
     }

@@ -52,7 +52,9 @@ pub fn nav2_plans(folder: &Path) -> (Grid, Vec<Vec<(f64, f64)>>) {
     (grid, plans.into_iter().map(|plan| plan.0).collect())
 }
 
-pub fn nav2_plans_with_yaws(folder: &Path) -> (Grid, Vec<(Vec<Point>, Vec<f64>)>) {
+type PlanWithYaws = (Vec<Point>, Vec<f64>);
+
+pub fn nav2_plans_with_yaws(folder: &Path) -> (Grid, Vec<PlanWithYaws>) {
     #[derive(serde::Deserialize)]
     struct File {
         routes: Vec<Route>,
@@ -74,6 +76,6 @@ pub fn recorded(map: &str, plan: &str) -> Option<(Grid, Vec<(f64, f64)>)> {
     let pair = |line: &str| line.split_once(',').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()));
     let plan = std::fs::read_to_string(&file).unwrap().lines().skip(1).filter_map(pair).collect();
     let mut options = lawnpath::GardenOptions::default();
-    options.margin = Some(0.25);
+    _ = options.margin.insert(0.25);
     Some((lawnpath::read_map_with(file.with_file_name(map), &options).unwrap().grid, plan))
 }

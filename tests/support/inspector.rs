@@ -192,10 +192,9 @@ impl<'a> Inspector<'a> {
         let (cost, tolerance) =
             (|square| i64::from(self.value(square).unwrap().max(0)), i64::from(self.options.cost_tolerance));
         let mut gone_round = self.plans_parts();
-        gone_round.retain(|&(a, b)| match self.options.max_detour > 0.0 {
-            true => self.blocked.room(a, b, 1.0) < 2.0 * SLACK,
-            false => self.options.clearance.is_none() && self.occupied.room(a, b, 1.0) < 2.0 * SLACK,
-        });
+        let avoided = if self.options.max_detour > 0.0 { &self.blocked } else { &self.occupied };
+        let goes_round = self.options.max_detour > 0.0 || self.options.clearance.is_none();
+        gone_round.retain(|&(a, b)| goes_round && avoided.room(a, b, 1.0) < 2.0 * SLACK);
         let is_free = |square| gone_round.iter().any(|part| to_square(part.0, square) < 5.0);
         pieces.chunk_by(|a, b| a.plan_index == b.plan_index).filter(|_| tolerance < 100).find_map(|run| {
             let from = run[0].plan_index;

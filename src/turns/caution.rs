@@ -1,7 +1,7 @@
 //! Places where a small gap breaks no rule, but is worth a search for something better.
 //!
-//! One is round whatever blocks the plan, since that may be a person. The other is where a transit swings into line with
-//! its goal's heading.
+//! One is round whatever blocks the plan, since that may be a person. Another is where a transit swings into line with
+//! its goal's heading. The last is a lap's gentle corner, where the nose swings at an edge that the lap itself is clear of.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -43,6 +43,15 @@ impl<'a> Caution<'a> {
             .any(|step| self.steps[step].distance_squared_to(point) < self.reach.powi(2))
     }
 
+    /// Whether a point is too near to something for the body's side to have its gap there.
+    pub fn is_by_edge(&self, point: DVec2) -> bool {
+        self.checker.body.solid().is_some_and(|solid| solid.nearest_to(point, self.lane()).is_some())
+    }
+
+    fn lane(&self) -> f64 {
+        self.checker.plan.robot.half_width() + self.checker.plan.robot.wanted_gap
+    }
+
     pub fn judge(&self, stroke: &Stroke) -> Result<(), Fault> {
         let (robot, curve) = (&self.checker.plan.robot, &stroke.curve);
         let Some((shape, solid)) = robot.body.as_ref().zip(self.checker.body.solid()) else { return Ok(()) };
@@ -54,6 +63,9 @@ impl<'a> Caution<'a> {
         };
         if !self.steps.is_empty() && stroke.kind != PieceKind::Dock {
             keeps(robot.wanted_gap, &|cell| self.is_by_obstacle(cell))?;
+        }
+        if let Some(centre) = curve.centre().filter(|_| stroke.kind == PieceKind::Stripe) {
+            keeps(robot.wanted_gap, &|cell| (cell + 0.5).distance(centre) > curve.radius() + self.lane() + 0.5)?;
         }
         let swings = |&(goal, gap): &(DVec2, f64)| {
             stroke.kind == PieceKind::Transit

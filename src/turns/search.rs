@@ -61,6 +61,7 @@ impl Node {
         let swings = || site.probe.swings(station.pose, site.checker.plan.robot.turning_radius);
         let makes_room = station.role == Role::Aside
             && site.checker.plan.mows_at(station.place as usize)
+            && site.track.caution.is_by_edge(site.track.pose_at(station.at).point)
             && !site.track.caution.is_by_obstacle(station.pose.point);
         Self { station, tufts, makes_room, swings: if is_beside_end { [Swing::FREE; 2] } else { swings() }, way: None }
     }

@@ -11,9 +11,10 @@ fn stored_routes_open_whole() {
     let desk = Desk::new();
     let (cells, metres) = (("lawn.txt", [(0.0, 0.0), (11.0, 19.0)]), ("lawn.yaml", [(-0.875, 2.125), (3.875, 4.875)]));
     let rows = |file: &str| std::fs::read_to_string(format!("{STORED}/{file}")).unwrap().lines().count() - 1;
-    let kinds: [(_, _, &[&str]); 5] = [
+    let kinds: [(_, _, &[&str]); 6] = [
         (cells, 20, &["1/plan.text", "1/plan.csv", "1/plan.json", "2/plan.json"]),
-        (cells, 4, &["1/waypoints.text", "1/waypoints.csv", "1/waypoints.json", "1/dispatch.json", "2/dispatch.json"]),
+        (cells, 4, &["1/dispatch.json", "2/dispatch.json"]),
+        (metres, 4, &["1/waypoints.text", "1/waypoints.csv", "1/waypoints.json"]),
         (metres, 20, &["1/metres.text", "1/metres.csv", "1/metres.json"]),
         (metres, rows("2/dense.csv"), &["2/dense.csv"]),
         (

@@ -239,6 +239,6 @@ fn the_nose_does_not_swing_at_a_wall_to_meet_the_goals_heading() {
     let mut options = with_body(|options| (options.turning_radius, options.keep_goal_heading) = (0.3, Some(true)));
     options.clearance = Some(0.25);
     let route = inspected(&grid, &plan, &vec![-std::f64::consts::FRAC_PI_2; plan.len()], &options, 0).unwrap();
-    options.tracking_error = Some(0.05);
+    (options.tracking_error, options.keep_goal_heading) = (Some(0.05), None);
     assert_eq!(lawnpath::check_pieces(&grid, &route.pieces, &lawnpath::Request::new(&[], &options)).unwrap(), []);
 }

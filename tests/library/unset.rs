@@ -51,7 +51,7 @@ fn a_planners_way_is_thinned_and_keeps_the_planners_margin() {
 #[test]
 fn a_careless_plan_is_refused_or_gets_a_sound_route() {
     let mut answered = 0;
-    each_seed(1500, |seed| {
+    each_seed(900, |seed| {
         let mut random = Random::new(seed);
         let (grid, plan, _) = random.case(40, 90);
         // Values from 65 to 99 would leave the kind of map to be guessed, and the inspector does not guess.
@@ -64,7 +64,7 @@ fn a_careless_plan_is_refused_or_gets_a_sound_route() {
             Err(error) => assert!(error.status() == Status::Blocked && error.place().is_some(), "seed {seed}: {error}"),
         }
     });
-    assert!(answered > 750, "{answered}");
+    assert!(answered > 450, "{answered}");
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl<'a> Inspector<'a> {
     /// The first promise about the map or the plan that the route breaks.
     pub fn fault(&self, route: &Route) -> Option<String> {
         // A route that keeps the plan's poses has its own rules for these. `Checker` has them.
-        let moved = || self.cost(&route.pieces).or_else(|| self.shape(&route.pieces));
+        let moved = || self.cost(route).or_else(|| self.shape(&route.pieces));
         let is_cell_line = !route.is_moved() && self.options.clearance.map_or(!self.grid.is_placed(), |c| c == 0.0);
         let body = || Body::new(self.grid, self.options)?.fault(route, self.excused_ends(route));
         (if is_cell_line { None } else { self.clearance(route).or_else(|| self.unknown(&route.pieces)) })
@@ -188,7 +188,8 @@ impl<'a> Inspector<'a> {
         })
     }
 
-    fn cost(&self, pieces: &[Piece]) -> Option<String> {
+    fn cost(&self, route: &Route) -> Option<String> {
+        let (pieces, passes) = (&route.pieces, self.plans_parts());
         let (cost, tolerance) =
             (|square| i64::from(self.value(square).unwrap().max(0)), i64::from(self.options.cost_tolerance));
         let mut gone_round = self.plans_parts();
@@ -202,7 +203,9 @@ impl<'a> Inspector<'a> {
                 pieces.iter().map(|piece| piece.plan_index).find(|&index| index > from).unwrap_or(self.plan.len() - 1);
             let poses: Vec<_> = self.plan[from..=to].iter().copied().map(square_of).collect();
             let moved = run.iter().filter(|piece| piece.length != 0.0 && !self.is_own_step(piece));
-            let mut cells: Vec<_> = moved.flat_map(|piece| self.entered(piece)).collect();
+            let mows = |piece: &&Piece| route.is_mowing() && piece.kind != PieceKind::Transit;
+            let mut mown = moved.clone().filter(mows).flat_map(|piece| self.entered(piece));
+            let mut cells: Vec<_> = moved.filter(|piece| !mows(piece)).flat_map(|piece| self.entered(piece)).collect();
             cells.dedup();
             let is_near = |a: Square, b: Square| (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= NEAR;
             let is_excused = |&cell: &Square| {
@@ -210,6 +213,13 @@ impl<'a> Inspector<'a> {
                     || is_free(cell)
                     || poses.iter().any(|&pose| is_near(pose, cell) && cost(cell) <= cost(pose) + tolerance)
             };
+            let is_passed = |cell: Square| {
+                let mut beside = passes.iter().map(|part| square_of(part.0)).filter(|&pass| is_near(pass, cell));
+                beside.any(|(x, y)| (0..9).any(|n| self.value((x + n % 3 - 1, y + n / 3 - 1)).is_some_and(|value| cost(cell) <= i64::from(value) + tolerance)))
+            };
+            if let Some(cell) = mown.find(|&cell| !is_excused(&cell) && !is_passed(cell)) {
+                return Some(format!("no pass of the mowing excuses the cost of {cell:?}"));
+            }
             let mean = |squares: &[Square], counts: &dyn Fn(Square) -> bool| {
                 let counted = squares.iter().copied().filter(|&square| counts(square));
                 counted.map(cost).sum::<i64>() as f64 / squares.len().max(1) as f64

@@ -1,5 +1,6 @@
 //! The C interface: enough for the Nav2 plugin, and no more. No panic crosses it.
 
+mod inflation;
 mod planner;
 mod settings;
 #[cfg(test)]

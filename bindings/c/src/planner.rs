@@ -2,6 +2,7 @@
 
 use lawnpath::{Error, Grid, PlanarPose, Request, Route, Steady};
 
+use crate::inflation;
 use crate::settings::Settings;
 use crate::types::Pose;
 
@@ -36,7 +37,10 @@ impl Memory {
         }
         // The robot drives through a via pose, and does not turn to its orientation.
         let via = self.arrival.take().filter(|end| (end.x - robot.x).hypot(end.y - robot.y) < COPIED);
-        let mut request = Request::new(&positions, &settings.options);
+        let mut options = settings.options.clone();
+        let inflated = || Some(inflation::clearance(grid, &positions)?.max(options.min_clearance));
+        options.clearance = options.clearance.or_else(inflated);
+        let mut request = Request::new(&positions, &options);
         (request.headings, request.start_heading) = (&headings, Some(via.map_or(robot.yaw, |via| via.yaw)));
         (request.is_live, request.interrupted) = (true, interrupted);
         let route = self.steady.route(grid, &request)?;

@@ -9,8 +9,8 @@ const AUTO: &str = "auto";
 const DERIVED: [&str; 2] = ["turning_radius", "min_turning_radius"];
 /// The wrapped planner's own parameters that say how the robot moves.
 const PLANNERS: [&str; 3] = ["minimum_turning_radius", "motion_model_for_search", "use_final_approach_orientation"];
-/// The radius of a corner, in widths of the body. A wider one seldom fits a passage that was made for the robot.
-const RADIUS_IN_WIDTHS: f64 = 1.0;
+/// The radius of a corner, in widths of the body. A controller slows for a tighter one, and a wider one seldom fits.
+const RADIUS_IN_WIDTHS: f64 = 1.75;
 
 /// One parameter of the plugin.
 pub struct Listed {
@@ -99,7 +99,8 @@ impl Footprint<'_> {
             // Nav2 pads each corner along both axes, so only the nearest are as far out as the padded radius.
             options.robot_radius = self.corners.iter().map(|corner| corner.x.hypot(corner.y)).reduce(f64::min);
         } else {
-            options.footprint = format!("{:?}", Vec::from_iter(self.corners.iter().map(|corner| [corner.x, corner.y])));
+            let corners: Vec<_> = self.corners.iter().map(|corner| [corner.x, corner.y]).collect();
+            options.footprint = format!("{corners:?}");
         }
     }
 

@@ -28,7 +28,7 @@ fn costmap(is_lethal: impl Fn(f64, f64) -> bool) -> Grid {
     let cost = |cell: u32| {
         254 * u8::from(is_lethal(f64::from(cell % 200) / 20.0 + 0.025, f64::from(cell / 200) / 20.0 + 0.025))
     };
-    Grid::from_nav2_costs(200, 200, &Vec::from_iter((0..40_000).map(cost)))
+    Grid::from_nav2_costs(200, 200, &(0..40_000).map(cost).collect::<Vec<_>>())
         .unwrap()
         .placed(0.05, (0.0, 0.0), 0.0)
         .unwrap()
@@ -92,10 +92,29 @@ fn a_tight_bend_through_the_inflation_is_no_reason_for_a_loop() {
         far @ ..0.75 => (252.0 * (-3.0 * (far - 0.28)).exp()) as u8,
         _ => 0,
     };
-    let grid = Grid::from_nav2_costs(200, 200, &Vec::from_iter((0..40_000).map(cost))).unwrap();
+    let grid = Grid::from_nav2_costs(200, 200, &(0..40_000).map(cost).collect::<Vec<_>>()).unwrap();
     let plan = navfn(&[(3.5, 3.15), (3.6, 3.15), (3.75, 3.35), (3.8, 3.6), (3.8, 3.75), (3.72, 3.86)], 0.0);
     let route = route(&grid.placed(0.05, (0.0, 0.0), 0.0).unwrap(), &[], MOWER, plan[0], &plan);
     assert!(route.length < 1.0, "{:?}", route.pieces);
+}
+
+#[test]
+fn a_plan_that_keeps_out_of_the_inflation_gets_a_route_that_keeps_beyond_it() {
+    let cost = |cell: u32| match (f64::from(cell % 200) - 99.5).hypot(f64::from(cell / 200) - 99.5) / 20.0 {
+        ..0.5 => 254,
+        ..0.7 => 253,
+        ..0.9 => 200,
+        ..1.2 => 20,
+        _ => 0,
+    };
+    let grid = Grid::from_nav2_costs(200, 200, &(0..40_000).map(cost).collect::<Vec<_>>()).unwrap();
+    let grid = grid.placed(0.05, (0.0, 0.0), 0.0).unwrap();
+    let clearance = |y: f64, values: &[(&str, &str)]| {
+        let plan = navfn(&[(1.0, 5.0), (3.0, y), (7.0, y), (9.0, 5.0)], 0.0);
+        route(&grid, values, ROUND, plan[0], &plan).least_clearance(&grid)
+    };
+    assert!(clearance(6.25, &[]) > 0.59 && clearance(5.85, &[]) < 0.3);
+    assert!(clearance(6.25, &[("clearance", "0.1")]) < 0.58);
 }
 
 #[test]

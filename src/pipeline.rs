@@ -33,7 +33,7 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Route, Error> {
     let plan = Plan::new(grid, request)?;
     check_steps(&plan, 0.0)?;
     let (checker, budget) = (Checker::new(&plan), Budget::new(&plan));
-    checker.check_goal()?;
+    checker.refuse_if_hopeless()?;
 
     let draft = draft(&checker, &budget);
     let strokes = join(&checker, &budget, draft).and_then(|strokes| proved(&checker, strokes));

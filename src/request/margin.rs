@@ -21,16 +21,16 @@ impl Path<'_> {
 
         let (points, widest) = (&self.samples().points, self.in_cells(WIDEST).min(crate::limits::CLEARANCE_CELLS));
         let runs = self.away_from(obstructions, true);
-        let batches = runs.iter().flat_map(|run| {
-            run.clone()
-                .step_by(BATCH)
-                .map(|first| &points[first..run.end.min(first + BATCH + 1)])
-                .filter(|batch| batch.len() > 1)
-        });
+        let batches = runs
+            .iter()
+            .flat_map(|run| run.clone().step_by(BATCH).map(|first| &points[first..run.end.min(first + BATCH + 1)]));
         // A few points come near the answer, and then the steps have few cells to look at.
         let at_point = |least, batch: &[DVec2]| self.index.nearest_to(batch[0], least).map_or(least, |near| near.1);
         let rough = batches.clone().step_by(4).fold(widest, at_point);
-        batches.fold(rough, |least, batch| if least > SLACK { self.room_along(batch, least) } else { least })
+        batches.fold(
+            rough,
+            |least, batch| if least > SLACK && batch.len() > 1 { self.room_along(batch, least) } else { least },
+        )
     }
 
     /// The least distance from some steps to a blocked cell, or `least` if that is less.

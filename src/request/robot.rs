@@ -98,9 +98,11 @@ impl Robot {
         ];
         let width = robot.body.as_ref().map(|body| 2.0 * (body.depth_of(DVec2::ZERO) + robot.least_gap));
         let widest = f64::from(grid.size().max_element());
-        if let Some(width) = width.filter(|&width| width > widest && sizes.iter().all(|size| size.1 <= size.2 + SLACK)) {
+        if let Some(width) = width.filter(|&width| width > widest && sizes.iter().all(|size| size.1 <= size.2 + SLACK))
+        {
             let [body, map] = [width, widest].map(|cells| (cells * grid.resolution()) as f32);
-            let message = format!("the body needs {body:?} m, and the whole map is {map:?} m across. Check their units");
+            let message =
+                format!("the body needs {body:?} m, and the whole map is {map:?} m across. Check their units");
             return Err(Error::new(Status::InvalidPlan, message));
         }
         let Some((name, cells, limit)) = sizes.into_iter().find(|size| size.1 > size.2 + SLACK) else {

@@ -6,6 +6,7 @@ mod berth;
 mod body;
 mod continuity;
 mod cost;
+mod hopeless;
 mod leaving;
 mod margin;
 mod pose_costs;

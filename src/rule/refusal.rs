@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::steps::blocked_step;
 use super::{Checker, Fault, Violation};
 use crate::error::{Error, Status};
-use crate::geometry::{Curve, PieceKind, SLACK, Stroke};
+use crate::geometry::{PieceKind, Stroke};
 use crate::map::OCCUPIED;
 use crate::request::Shape;
 
@@ -37,22 +37,6 @@ impl Checker<'_> {
         let message =
             format!("the plan is blocked: {cause} at {}, near pose {pose}. {advice}{bound}", plan.show(place));
         Error::new(Status::Blocked, message).at_index(pose).at_place(plan.grid.placement().to_world(place))
-    }
-
-    /// Refuses a goal at which the body touches something whichever way it faces. A search for a way there would be long.
-    pub fn check_goal(&self) -> Result<(), Error> {
-        let (plan, goal) = (self.plan, self.plan.goal());
-        let Some((shape, solid)) = plan.robot.body.as_ref().zip(self.body.solid()) else { return Ok(()) };
-        let is_excused = self.body.excuses([goal as f64; 2]) != [false; 2] || plan.may_skip_ends()[1];
-        let core = shape.depth_of(DVec2::ZERO) + self.body.contact - SLACK;
-        let Some((cell, _)) = (core > 0.0 && !is_excused).then(|| solid.nearest_to(plan.points[goal], core)).flatten()
-        else {
-            return Ok(());
-        };
-        let last = Curve::line(plan.points[goal - 1], plan.points[goal]);
-        let stroke = Stroke::new(last, PieceKind::Transit, [goal - 1, goal].map(|pose| pose as f64));
-        let stroke = Stroke { is_backwards: plan.headings.is_backwards(goal - 1), ..stroke };
-        Err(self.refusal(Some(&stroke), Violation::Contact.at_cell(cell)))
     }
 
     /// A fault as the start of a sentence, and the place to name.

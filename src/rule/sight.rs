@@ -57,14 +57,18 @@ impl<'a> Rule<'a> for Sight<'a> {
 
 impl Sight<'_> {
     fn judge(&self, leg @ &Shortcut { from, to, .. }: &Shortcut) -> Verdict {
-        let mut grazes = false;
+        let (mut grazes, mut excuse) = (false, to);
         let fault = self.plan.index.sweep(leg.rest(self.plan), (self.wanted - SLACK).max(SLACK), |cell, distance| {
             let touches = distance < SLACK;
             grazes |= touches;
             let demand = if touches && self.plan.is_occupied(cell) {
                 SLACK
+            } else if self.is_excused_near(&mut excuse, leg, Block::cell(cell), distance + SLACK) {
+                0.0
             } else {
-                self.stretch_distance(from, to, Block::cell(cell), self.wanted, distance + SLACK) - SLACK - 1e-12
+                let nearest = self.nearest_step(from, to, Block::cell(cell), self.wanted, distance + SLACK);
+                excuse = nearest.1;
+                nearest.0 - SLACK - 1e-12
             };
             if distance < demand {
                 Break(Violation::TooNear.at_cell(cell).with(Clue::Demand(cell, demand)))
@@ -80,22 +84,45 @@ impl Sight<'_> {
         fault.break_value().or_else(strays).map_or(Ok(()), Err)
     }
 
+    /// Whether the stretch comes within a distance of a block, as far as a walk downhill from one of its steps shows.
+    /// Cells that follow each other are mostly excused by the same few steps.
+    fn is_excused_near(&self, step: &mut usize, leg: &Shortcut, block: Block, within: f64) -> bool {
+        let distance = |step: usize| self.plan.segment(step - 1, step).distance_to_block(block);
+        let mut least = distance(*step);
+        let outwards = block.corners().0 + 0.5 - self.plan.points[*step];
+        let stride = if outwards.dot(self.plan.points[*step] - self.plan.points[*step - 1]) > 0.0 { 1 } else { -1 };
+        while least > within {
+            let next = Some(step.wrapping_add_signed(stride)).filter(|next| (leg.from + 1..=leg.to).contains(next));
+            let Some(nearer) = next.map(|next| (next, distance(next))).filter(|next| next.1 < least) else {
+                return false;
+            };
+            (*step, least) = nearer;
+        }
+        true
+    }
+
     /// The distance from a stretch to a block, or `at_most` if that is less. The search stops at the first
     /// step within `near_enough`.
     pub fn stretch_distance(&self, from: usize, to: usize, block: Block, at_most: f64, near_enough: f64) -> f64 {
+        self.nearest_step(from, to, block, at_most, near_enough).0
+    }
+
+    /// The same, with the pose that the nearest step leads to.
+    fn nearest_step(&self, from: usize, to: usize, block: Block, at_most: f64, near_enough: f64) -> (f64, usize) {
         // A step that comes nearer must end in these surroundings.
         let surroundings = |distance: f64| block.grown((distance + SLACK) as i32 + 1 + self.longest_step);
-        let (mut nearest, mut around, mut end) = (at_most, surroundings(at_most), to + 1);
+        let (mut nearest, mut around, mut end) = ((at_most, to), surroundings(at_most), to + 1);
         while let Some(last) = self.trail.inside(from + 1, end, around).next() {
             // A few steps are tried whether or not they stay there. Their boxes rule out most, and quickly.
             end = (from + 1).max(last.saturating_sub(STEPS_AT_ONCE - 1));
-            for step in self.plan.points[end - 1..=last].windows(2).rev() {
-                if block.distance_squared_to_box(step[0], step[1]) < nearest * nearest {
-                    nearest = nearest.min(Segment { start: step[0], end: step[1] }.distance_to_block(block));
-                    if nearest <= near_enough {
+            for (number, step) in self.plan.points[end - 1..=last].windows(2).enumerate().rev() {
+                if block.distance_squared_to_box(step[0], step[1]) < nearest.0 * nearest.0 {
+                    let distance = Segment { start: step[0], end: step[1] }.distance_to_block(block);
+                    nearest = if distance < nearest.0 { (distance, end + number) } else { nearest };
+                    if nearest.0 <= near_enough {
                         return nearest;
                     }
-                    around = surroundings(nearest);
+                    around = surroundings(nearest.0);
                 }
             }
         }

@@ -42,6 +42,15 @@ fn the_nose_ends_in_a_wall_only_at_a_dock() {
 }
 
 #[test]
+fn a_gate_that_is_too_narrow_is_refused_unless_there_is_a_way_round_its_post() {
+    let plan = plan_through(&[(2.0, 5.0), (8.0, 5.0)]);
+    for options in mowers() {
+        assert_blocked(answer(&field(&[(100, 0, 1, 97), (100, 103, 1, 97)]), &plan, &options), (5.0, 5.0), "body");
+        assert!(answer(&field(&[(100, 0, 1, 97), (100, 103, 1, 1)]), &plan, &options).unwrap().length < 7.0);
+    }
+}
+
+#[test]
 fn touching_a_fence_at_the_start_opens_no_way_through_it() {
     let gate = field(&[(100, 0, 1, 97), (100, 103, 1, 97)]);
     for options in mowers() {

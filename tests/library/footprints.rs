@@ -41,6 +41,13 @@ fn corners_in_a_crossed_order_stand_for_their_hull() {
 }
 
 #[test]
+fn a_body_that_is_wider_than_the_map_is_refused_for_its_units() {
+    let options = crate::support::lawn::with(|options| options.robot_radius = Some(20.0));
+    let refusal = lawnpath::thin(&crate::support::field::field(&[]), &[(1.0, 1.0), (2.0, 1.0)], &options).unwrap_err();
+    assert!(refusal.to_string().contains("units"), "{refusal}");
+}
+
+#[test]
 fn a_footprint_wins_over_a_radius() {
     let mut options = shaped(&ring(8, 0.2));
     options.robot_radius = Some(2.0);

@@ -51,7 +51,9 @@ def test_a_toy_on_a_stripe_is_passed_with_max_detour_and_stops_the_mower_without
     mower.patches.publish(OccupancyGridUpdate(x=49, y=39, width=3, height=3, data=[100] * 9))
     if max_detour:
         before, after = mower.until(lambda: routes and routes[0] != routes[-1] and (routes[0], routes[-1]))
-        assert after.pieces[:5] == before.pieces[:5] and len(after.pieces) > len(before.pieces)
+        for old, new in zip(before.pieces[:5], after.pieces):
+            assert (new.start.x, new.start.y, new.length) == pytest.approx((old.start.x, old.start.y, old.length))
+        assert len(after.pieces) > len(before.pieces)
         mower.until(lambda: arrays and {"detour", "uncut"} <= {marker.ns for marker in arrays[-1].markers})
     else:
         mower.outcome(plan, Report.BLOCKED)

@@ -215,7 +215,12 @@ impl<'a> Inspector<'a> {
             };
             let is_passed = |cell: Square| {
                 let mut beside = passes.iter().map(|part| square_of(part.0)).filter(|&pass| is_near(pass, cell));
-                beside.any(|(x, y)| (0..9).any(|n| self.value((x + n % 3 - 1, y + n / 3 - 1)).is_some_and(|value| cost(cell) <= i64::from(value) + tolerance)))
+                beside.any(|(x, y)| {
+                    (0..9).any(|n| {
+                        self.value((x + n % 3 - 1, y + n / 3 - 1))
+                            .is_some_and(|value| cost(cell) <= i64::from(value) + tolerance)
+                    })
+                })
             };
             if let Some(cell) = mown.find(|&cell| !is_excused(&cell) && !is_passed(cell)) {
                 return Some(format!("no pass of the mowing excuses the cost of {cell:?}"));

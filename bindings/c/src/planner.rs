@@ -1,6 +1,6 @@
 //! From the plan of one of Nav2's planners to the route that its controller gets.
 
-use lawnpath::{Error, Grid, PlanarPose, Request, Route, Steady};
+use lawnpath::{Error, Grid, Options, PlanarPose, Request, Route, Steady};
 
 use crate::inflation;
 use crate::settings::Settings;
@@ -11,6 +11,10 @@ use crate::types::Pose;
 const SNAPPED: f64 = 1.5;
 /// Metres within which a plan starts at the end of the last one. Nav2 copies that pose, and no robot stops so exactly.
 const COPIED: f64 = 1e-6;
+/// Metres that a robot can drive between two plans for one goal.
+const SAME_DRIVE: f64 = 3.0;
+/// Each via pose makes a drive of its own.
+const MOST_DRIVES: usize = 64;
 
 /// What a plugin remembers between its plans: the routes that the robot is driving.
 #[derive(Default)]
@@ -18,6 +22,8 @@ pub struct Memory {
     steady: Steady,
     /// The end of the last route, with the yaw at which the robot gets there.
     arrival: Option<PlanarPose>,
+    /// The last start and the goal of each drive that has entered the inflation.
+    tight: Vec<[(f64, f64); 2]>,
 }
 
 impl Memory {
@@ -37,15 +43,33 @@ impl Memory {
         }
         // The robot drives through a via pose, and does not turn to its orientation.
         let via = self.arrival.take().filter(|end| (end.x - robot.x).hypot(end.y - robot.y) < COPIED);
-        let mut options = settings.options.clone();
-        let inflated = || Some(inflation::clearance(grid, &positions)?.max(options.min_clearance));
-        options.clearance = options.clearance.or_else(inflated);
+        let options = self.options(grid, settings, &positions);
         let mut request = Request::new(&positions, &options);
         (request.headings, request.start_heading) = (&headings, Some(via.map_or(robot.yaw, |via| via.yaw)));
         (request.is_live, request.interrupted) = (true, interrupted);
         let route = self.steady.route(grid, &request)?;
         self.arrival = route.pieces.iter().rfind(|piece| piece.length != 0.0).map(|piece| piece.at(1.0));
         Ok(route)
+    }
+
+    /// A drive that has once entered the inflation keeps the planner's margin to its end. Another clearance would drop
+    /// the route that is held.
+    fn options(&mut self, grid: &Grid, settings: &Settings, plan: &[(f64, f64)]) -> Options {
+        let mut options = settings.options.clone();
+        let Some(&goal) = plan.last() else { return options };
+        let is_near = |a: (f64, f64), b: (f64, f64), within: f64| (a.0 - b.0).hypot(a.1 - b.1) < within;
+        let was_tight =
+            self.tight.iter().position(|ends| is_near(ends[1], goal, COPIED) && is_near(ends[0], plan[0], SAME_DRIVE));
+        let beyond = match was_tight.map(|drive| self.tight.remove(drive)) {
+            Some(_) => None,
+            None => inflation::clearance(grid, plan),
+        };
+        if beyond.is_none() {
+            self.tight.drain(..usize::from(self.tight.len() == MOST_DRIVES));
+            self.tight.push([plan[0], goal]);
+        }
+        options.clearance = options.clearance.or(beyond.map(|metres| metres.max(options.min_clearance)));
+        options
     }
 }
 

@@ -17,7 +17,7 @@ fn desk() -> Desk {
 
 #[test]
 fn every_script_takes_a_garden_to_a_picture_without_a_warning() {
-    for page in [include_str!("../../docs/start.md"), GARDENS, COMMANDS] {
+    for page in [include_str!("../../docs/start.md"), include_str!("../../docs/mowing.md"), GARDENS, COMMANDS] {
         let desk = desk();
         // The Python tests write bags, and replay them.
         for script in blocks(page, "sh").into_iter().filter(|script| !script.contains("replay")) {

@@ -1,6 +1,6 @@
 //! How turns are ranked: by the time that they take, and the grass that they leave. Prices are in cells of driving.
 
-use std::f64::consts::PI;
+use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::words::Word;
 use crate::request::Robot;
@@ -16,8 +16,11 @@ const LEAD: f64 = 0.02;
 // The rest are in scales.
 /// A radian of turning, for which the robot slows.
 const RADIAN: f64 = 0.4;
-/// Each radian by which one arc turns more than half round, besides. Nobody wants loops in a lawn for a handful of grass.
+/// Each radian by which a turn goes more than half round in all, up to a loop at a square corner. A bulb does not. Nobody
+/// wants loops in a lawn for a handful of grass.
 const LOOP: f64 = 8.0;
+/// Each radian beyond that. It is less, since on narrow stripes only a double loop cuts their ends.
+const SECOND_LOOP: f64 = 2.0;
 /// A stop to change direction.
 const CUSP: f64 = 1.8;
 /// Each motion, so that of two equal turns the plainer wins.
@@ -54,9 +57,10 @@ impl Tariff<'_> {
             gear = if is_cusp { -gear } else { gear };
             price += motion.length.abs() * if gear < 0.0 { BACKWARDS } else { 1.0 };
             price += self.scale * (MOTION + RADIAN * motion.turn.abs() + CUSP * f64::from(is_cusp));
-            price += self.scale * LOOP * (motion.turn.abs() - PI).max(0.0);
             price += if is_sharp { self.sharp_turn(motion.turn, is_mowing) } else { 0.0 };
         }
+        let wound = word.motions().map(|motion| motion.turn).sum::<f64>().abs() - PI;
+        price += self.scale * (LOOP * wound.clamp(0.0, FRAC_PI_2) + SECOND_LOOP * (wound - FRAC_PI_2).max(0.0));
         let lead = word.motions().next().map_or(0.0, |first| first.length.abs());
         price + LEAD * lead + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
     }

@@ -204,7 +204,7 @@ impl<'a> Inspector<'a> {
             let poses: Vec<_> = self.plan[from..=to].iter().copied().map(square_of).collect();
             let moved = run.iter().filter(|piece| piece.length != 0.0 && !self.is_own_step(piece));
             let mows = |piece: &&Piece| route.is_mowing() && piece.kind != PieceKind::Transit;
-            let mut mown = moved.clone().filter(mows).flat_map(|piece| self.entered(piece));
+            let mut worked = moved.clone().filter(mows).flat_map(|piece| self.entered(piece));
             let mut cells: Vec<_> = moved.filter(|piece| !mows(piece)).flat_map(|piece| self.entered(piece)).collect();
             cells.dedup();
             let is_near = |a: Square, b: Square| (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= NEAR;
@@ -222,7 +222,7 @@ impl<'a> Inspector<'a> {
                     })
                 })
             };
-            if let Some(cell) = mown.find(|&cell| !is_excused(&cell) && !is_passed(cell)) {
+            if let Some(cell) = worked.find(|&cell| !is_excused(&cell) && !is_passed(cell)) {
                 return Some(format!("no pass of the mowing excuses the cost of {cell:?}"));
             }
             let mean = |squares: &[Square], counts: &dyn Fn(Square) -> bool| {

@@ -51,7 +51,7 @@ def test_a_toy_on_a_stripe_is_passed_with_max_detour_and_stops_the_mower_without
     mower.patches.publish(OccupancyGridUpdate(x=49, y=39, width=3, height=3, data=[100] * 9))
     if max_detour:
         before, after = mower.until(lambda: routes and routes[0] != routes[-1] and (routes[0], routes[-1]))
-        for old, new in zip(before.pieces[:5], after.pieces):
+        for old, new in zip(before.pieces[:5], after.pieces[:5], strict=True):
             assert (new.start.x, new.start.y, new.length) == pytest.approx((old.start.x, old.start.y, old.length))
         assert len(after.pieces) > len(before.pieces)
         mower.until(lambda: arrays and {"detour", "uncut"} <= {marker.ns for marker in arrays[-1].markers})

@@ -169,7 +169,9 @@ def test_check_finds_where_a_route_is_not_clear():
 
 def test_ctrl_c_ends_a_long_call():
     """The call is a map that never comes, so only the signal can end it."""
-    script = "import pylawnpath; pylawnpath.read_map('/dev/stdin')"
+    # A shell's background job starts with Ctrl-C ignored.
+    handler = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    script = f"{handler}; import pylawnpath; pylawnpath.read_map('/dev/stdin')"
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as child:
         # This is more than a pipe holds, so the call has begun by the time that it is written.

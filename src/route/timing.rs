@@ -92,8 +92,11 @@ fn parts(route: &Route, checker: &Checker, limits: &Limits) -> Vec<Part> {
     let (plan, places, mut parts) = (checker.plan, route.dense_places(), Vec::new());
     let mut places =
         places.windows(2).filter(|ends| route.legs.get(ends[0].0).is_some_and(|leg| leg.length != 0.0)).peekable();
-    let stripes = [Iterator::position, Iterator::rposition]
-        .map(|find: fn(&mut _, _) -> _| find(&mut route.pieces.iter(), is_stripe as fn(&Piece) -> bool));
+    // A route that is made again may begin in a turn, with the blade already on.
+    let is_under_way =
+        plan.request.settled.is_some() && route.pieces.first().is_some_and(|first| plan.mows_at(first.plan_index));
+    let first_stripe = if is_under_way { Some(0) } else { route.pieces.iter().position(is_stripe) };
+    let stripes = first_stripe.zip(route.pieces.iter().rposition(is_stripe));
     // The last pose may face another way than the last piece ends.
     let arrival = route.pieces.last().map(|last| Piece {
         start: PlanarPose { yaw: last.end_yaw(), ..route.goal },
@@ -102,8 +105,8 @@ fn parts(route: &Route, checker: &Checker, limits: &Limits) -> Vec<Part> {
         ..*last
     });
     for (number, piece) in route.pieces.iter().chain(&arrival).enumerate() {
-        let is_mowing = stripes[0].zip(stripes[1]).is_some_and(|(first, last)| (first..=last).contains(&number))
-            && piece.kind != PieceKind::Transit;
+        let is_mowing =
+            stripes.is_some_and(|(first, last)| (first..=last).contains(&number)) && piece.kind != PieceKind::Transit;
         let blade = |pose: usize| {
             plan.request.blade.get(pose).map_or(is_mowing, |&is_on| is_on && piece.kind != PieceKind::Dock)
         };

@@ -21,6 +21,8 @@ const RADIAN: f64 = 0.4;
 const LOOP: f64 = 8.0;
 /// Each radian beyond that. It is less, since on narrow stripes only a double loop cuts their ends.
 const SECOND_LOOP: f64 = 2.0;
+/// Each radian by which one arc goes more than three quarters round, as in a figure of eight.
+const CURL: f64 = 16.0;
 /// A stop to change direction.
 const CUSP: f64 = 1.8;
 /// Each motion, so that of two equal turns the plainer wins.
@@ -59,8 +61,13 @@ impl Tariff<'_> {
             price += self.scale * (MOTION + RADIAN * motion.turn.abs() + CUSP * f64::from(is_cusp));
             price += if is_sharp { self.sharp_turn(motion.turn, is_mowing) } else { 0.0 };
         }
-        let wound = word.motions().map(|motion| motion.turn).sum::<f64>().abs() - PI;
-        price += self.scale * (LOOP * wound.clamp(0.0, FRAC_PI_2) + SECOND_LOOP * (wound - FRAC_PI_2).max(0.0));
+        // A car on a transit has no other way to turn, so its shortest loop is the best.
+        if is_mowing || self.robot.turns_on_the_spot() {
+            let wound = word.motions().map(|motion| motion.turn).sum::<f64>().abs() - PI;
+            let curled = word.motions().map(|motion| (motion.turn.abs() - PI - FRAC_PI_2).max(0.0)).sum::<f64>();
+            let loops = LOOP * wound.clamp(0.0, FRAC_PI_2) + SECOND_LOOP * (wound - FRAC_PI_2).max(0.0);
+            price += self.scale * (loops + CURL * curled);
+        }
         let lead = word.motions().next().map_or(0.0, |first| first.length.abs());
         price + LEAD * lead + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
     }

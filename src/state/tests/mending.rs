@@ -14,6 +14,7 @@ fn mowing(max_detour: f64) -> Rig {
         footprint: BODY.into(),
         turning_radius: 0.25,
         max_detour,
+        max_speed: Some(0.5),
         time_budget: Some(0.0),
         ..Options::default()
     };
@@ -71,4 +72,16 @@ fn a_mowing_route_is_not_mended_from_its_start_while_the_robot_is_lost() {
     let mut rig = mowing(1.0);
     rig.now += Duration::from_secs(2);
     assert_eq!(summary(rig.person_at(5.05, 4.55).pop()), refusal(Status::Blocked));
+}
+
+#[test]
+fn the_blade_stays_on_if_the_route_is_mended_during_a_turn() {
+    let mut rig = mowing(1.0);
+    let trajectory = |rig: &Rig| rig.state.current.as_ref().unwrap().answer.trajectory();
+    let ahead = trajectory(&rig).into_iter().skip_while(|row| row.pose.y < 3.0 || !(5.0..5.5).contains(&row.pose.x));
+    for row in ahead.take_while(|row| row.pose.yaw.abs() < 1.0) {
+        rig.be_at(row.pose.position().into(), row.pose.yaw);
+    }
+    rig.person_at(5.05, 5.55);
+    assert!(rig.pieces()[0].kind == PieceKind::Turn && trajectory(&rig)[0].blade);
 }

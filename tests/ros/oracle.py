@@ -40,9 +40,11 @@ def wander(random, rows, steps):
 
 
 OPEN_LAWN = ["." * 60] * 60
+# Each leg is tested against millions of cells, and max_deviation makes thousands of legs.
+ENDLESS = {"clearance": 1000, "max_deviation": 1, "strategy": "fewest", "time_budget": 0}
 
 
 def endless_work():
-    """A route on the open lawn that keeps `fewest` busy for hours at a clearance of 1,000 cells."""
+    """A route on the open lawn that keeps the node busy for hours with the parameters `ENDLESS`."""
     cells = wander(Random(1), OPEN_LAWN, 20_000) + [(30, 30), (59, 0), (0, 59)] * 2000 + [(30, 30)]
     return [(col + 0.5, row + 0.5) for row, col in cells]

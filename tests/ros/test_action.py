@@ -113,7 +113,7 @@ def test_refusals_have_nav2s_codes(robot, action):
 
 
 def test_a_long_goal_is_acknowledged_at_once_does_not_hold_up_plans_and_can_be_cancelled(robot, action):
-    robot.set_parameters(clearance=1000, strategy="fewest", time_budget=0)
+    robot.set_parameters(**oracle.ENDLESS)
     robot.maps.publish(grid(oracle.OPEN_LAWN))
     robot.ask(path([(0.5, 0.5)]))
     handle = send(robot, action, path(oracle.endless_work()), seconds=3600)
@@ -174,7 +174,7 @@ def test_unless_it_is_named_the_service_beside_the_costmaps_topic_is_asked_once_
 
 def test_goals_past_the_bound_are_rejected_and_diagnostics_warn(robot, action):
     heard = robot.listen(DiagnosticArray, "/diagnostics", VOLATILE)
-    robot.set_parameters(clearance=1000, strategy="fewest", time_budget=0)
+    robot.set_parameters(**oracle.ENDLESS)
     robot.maps.publish(grid(oracle.OPEN_LAWN))
     robot.ask(path([(0.5, 0.5)]))
     endless = send(robot, action, path(oracle.endless_work()))

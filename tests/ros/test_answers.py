@@ -165,7 +165,7 @@ def test_markers_show_tight_legs_and_the_place_of_a_refusal(start, connect):
 
 
 def test_a_newer_plan_does_not_wait_for_an_older_one(robot):
-    robot.set_parameters(clearance=1000, strategy="fewest", time_budget=0)
+    robot.set_parameters(**oracle.ENDLESS)
     robot.maps.publish(grid(oracle.OPEN_LAWN))
     robot.ask(path([(0.5, 0.5)]))
     robot.plans.publish(slow := path(oracle.endless_work()))

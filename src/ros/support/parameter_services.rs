@@ -137,7 +137,7 @@ fn describe<S: Settings>(name: &str) -> ParameterDescriptor {
     };
     if spec.may_be_unset {
         descriptor.dynamic_typing = true;
-        descriptor.additional_constraints = "The text auto leaves it unset".to_owned();
+        descriptor.additional_constraints = "The text auto leaves it unset".into();
     }
     match spec.range {
         Some((from_value, to_value)) if descriptor.type_ == DOUBLE => {

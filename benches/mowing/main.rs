@@ -2,6 +2,7 @@
 
 #[path = "../../tests/support/mown.rs"]
 mod mown;
+mod reach;
 mod real;
 mod seeded;
 

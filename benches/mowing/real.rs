@@ -9,6 +9,7 @@ use glam::DVec2;
 use lawnpath::{GardenOptions, Grid, MapFile, Options, PlanKind, Request, thin};
 
 use crate::mown::{Cut, in_order, linked, small_mower, stripes};
+use crate::reach::Reach;
 use crate::{gear, timed, timed_request};
 
 fn file(name: &str) -> Option<PathBuf> {
@@ -54,14 +55,19 @@ pub fn coverage() {
     let Some((map, rows)) = garden("openmower_map.json", Some(0.25)).zip(rows("coverage.csv")) else { return };
     let plan: Vec<_> = rows.iter().map(|row| (row[0], row[1])).collect();
     let planned = Cut::along(&plan, SWATH, 0.02);
-    // The blade reaches a place if it can pass over it with room for the body's width.
     let key = |(x, y): (f64, f64)| (x.to_bits(), y.to_bits());
     let rim = (0..12).map(|part| DVec2::from_angle(f64::from(part) * TAU / 12.0) * SWATH / 2.0);
-    let is_in_reach =
+    let has_width =
         |&at: &(f64, f64)| rim.clone().any(|by| has_room(map.grid.under_body(), (DVec2::from(at) + by).into(), 0.2));
-    let in_reach: HashSet<_> = planned.positions().filter(is_in_reach).map(key).collect();
+    let with_room: HashSet<_> = planned.positions().filter(has_width).map(key).collect();
+    let points = || plan.iter().copied().map(DVec2::from);
+    let bounds = [points().fold(DVec2::MAX, DVec2::min) - 1.0, points().fold(DVec2::MIN, DVec2::max) + 1.0];
+    let body = [DVec2::new(-0.1, -0.2), DVec2::new(0.45, 0.2)];
+    let mut middles = points().zip(points().skip(1)).map(|(start, end)| start.midpoint(end));
+    let open = middles.find(|&at| has_room(map.grid.under_body(), at.into(), 1.0)).expect("the lawn has a middle");
+    let forwards = Reach::new(map.grid.under_body(), bounds, body, 0.3, open);
     println!(
-        "| coverage.csv | sharp turns | uncut, of what the body can reach | length over the plan's | uncut_area, and as measured | driving, over the raw plan's | time |"
+        "| coverage.csv | sharp turns | uncut, where there is room for the body's width | uncut, of what it can reach forwards | length over the plan's | uncut_area, and as measured | driving, over the raw plan's | time |"
     );
     let driving = |mut options: Options| {
         options.max_speed = Some(0.5);
@@ -71,15 +77,16 @@ pub fn coverage() {
     let mut raw = Options::default();
     raw.clearance = Some(0.0);
     for allow_reverse in [false, true] {
-        let (route, took) = timed(&map.grid, &plan, &small_mower(allow_reverse), 3);
+        let (route, took) = timed(&map.grid, &plan, &small_mower(allow_reverse), 7);
         let route = route.expect("it is accepted");
-        let (missed, all) =
-            planned.missed_by(&Cut::by(&route.pieces, SWATH + 0.02, 0.02), |at| in_reach.contains(&key(at)));
+        let cut = Cut::by(&route.pieces, SWATH + 0.02, 0.02);
+        let percent = |(missed, all): (f64, f64)| 100.0 * missed / all;
         println!(
-            "| {} | {} | {:.2}% | {:.3} | {:.2} m², {:.2} m² | {:.3} | {took:.0?} |",
+            "| {} | {} | {:.2}% | {:.2}% | {:.3} | {:.2} m², {:.2} m² | {:.3} | {took:.0?} |",
             gear(allow_reverse),
             route.sharp_turns,
-            100.0 * missed / all,
+            percent(planned.missed_by(&cut, |at| with_room.contains(&key(at)))),
+            percent(planned.missed_by(&cut, |at| forwards.holds(at, SWATH + 0.02))),
             route.length / route.input_length,
             route.uncut_area,
             planned.missed_by(&Cut::by(&route.pieces, SWATH, 0.02), |_| true).0,

@@ -1,5 +1,6 @@
 //! Exact geometry, with no map in sight. Cell `(x, y)` is the closed square from `(x, y)` to `(x + 1, y + 1)`.
 
+mod angle;
 mod arc;
 mod block;
 mod buckets;
@@ -13,6 +14,7 @@ mod stroke;
 mod tangent;
 mod trail;
 
+pub use angle::{angle_of, direction, turn_between};
 pub use arc::Arc;
 pub use block::{Bearing, Block, swapped_if};
 pub use buckets::Buckets;
@@ -54,22 +56,6 @@ pub fn distances_along(points: impl IntoIterator<Item = DVec2>) -> Vec<f64> {
 /// The corners of a box, in order round it.
 pub fn corners_of((low, high): (DVec2, DVec2)) -> [DVec2; 4] {
     [low, low.with_x(high.x), high, low.with_y(high.y)]
-}
-
-/// The unit vector at an angle. `libm` gives the same bits on every processor, and so the same routes.
-pub fn direction(angle: f64) -> DVec2 {
-    let (sine, cosine) = libm::sincos(angle);
-    DVec2::new(cosine, sine)
-}
-
-/// The angle of a vector, from -π to π.
-pub fn angle_of(vector: DVec2) -> f64 {
-    libm::atan2(vector.y, vector.x)
-}
-
-/// The shorter turn from one direction to another. Left is positive.
-pub fn turn_between(from: DVec2, to: DVec2) -> f64 {
-    libm::atan2(from.perp_dot(to), from.dot(to))
 }
 
 /// `f64::floor` is a library call on baseline x86-64, and this is used in the innermost loops.

@@ -17,6 +17,19 @@ impl Index {
         radius: f64,
         mut visit: impl FnMut(IVec2, f64) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
+        self.suspects(segment, radius, |cell| {
+            let distance = segment.distance_to_block(Block::cell(cell));
+            if distance < radius { visit(cell, distance) } else { Continue(()) }
+        })
+    }
+
+    /// Visits the cells of [`Self::sweep`] and a few more, for a caller that has a test of its own.
+    pub fn suspects<T>(
+        &self,
+        segment: Segment,
+        radius: f64,
+        mut visit: impl FnMut(IVec2) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
         // Lanes run the way the segment mostly does, so that there are few of them and each is read by the word.
         let delta = (segment.end - segment.start).abs();
         let axis = usize::from(delta.y > delta.x);
@@ -40,11 +53,7 @@ impl Index {
                 while along < stop {
                     along += self.free_run(axis, IVec2::new(along, lane), stop);
                     if along < stop {
-                        let cell = swapped_if(axis == 1, IVec2::new(along, lane));
-                        let distance = segment.distance_to_block(Block::cell(cell));
-                        if distance < radius {
-                            visit(cell, distance)?;
-                        }
+                        visit(swapped_if(axis == 1, IVec2::new(along, lane)))?;
                         along += 1;
                     }
                 }
@@ -91,7 +100,7 @@ impl Index {
     ) -> ControlFlow<T> {
         let Some(arc) = curve.arc() else { return self.sweep(curve.chord(), radius, visit) };
         curve.split(curve.parts_within(1.0)).try_for_each(|part| {
-            self.sweep(part.chord(), radius + part.bulge(), |cell, _| {
+            self.suspects(part.chord(), radius + part.bulge(), |cell| {
                 if arc.distance_to(cell.as_dvec2() + 0.5) - HALF_DIAGONAL >= radius {
                     return Continue(());
                 }

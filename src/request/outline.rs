@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::path::Path;
-use crate::geometry::{Segment, distances_along, douglas_peucker};
+use crate::geometry::{distances_along, douglas_peucker};
 
 /// In cells. It is less than the spacing of stripes that are a cell apart.
 const TOLERANCE: f64 = 0.9;
@@ -37,10 +37,6 @@ impl Outline {
 
     pub fn edge_count(&self) -> usize {
         self.corners.len() - 1
-    }
-
-    pub fn edge(&self, number: usize) -> Segment {
-        Segment { start: self.corners[number], end: self.corners[number + 1] }
     }
 
     /// The length between two corners.

@@ -161,8 +161,10 @@ impl<'a> Work<'a> {
         let is_stripe: Vec<_> = neighbours.iter().enumerate().map(is_stripe).collect();
         let (mut cuts, mut done) = (is_stripe.clone(), 0);
         for (first, last) in stripes.laps() {
-            // A whole job that ends where it began is no lap.
-            let length_of_stripes = || (first..last).filter(|&edge| is_stripe[edge]).map(length).sum::<f64>();
+            // A whole job that ends where it began is no lap. Its stripes lie beside each other, and a lap's sides do not.
+            let is_beside_own = |found: Neighbour| (first..last).contains(&found.edge);
+            let is_own_stripe = |&edge: &usize| is_stripe[edge] && neighbours[edge].is_none_or(is_beside_own);
+            let length_of_stripes = || (first..last).filter(is_own_stripe).map(length).sum::<f64>();
             if last > done && (is_stripe[first] || 2.0 * length_of_stripes() < outline.length(first, last)) {
                 cuts[first..last].fill(true);
                 done = last;

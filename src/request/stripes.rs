@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::outline::{NOISE, Outline};
 use super::path::Path;
-use crate::geometry::{Buckets, Curve, Segment, turn_between};
+use crate::geometry::{Buckets, Curve, turn_between};
 use crate::map::CellLine;
 
 /// Passes are this many metres apart at least and at most. Nearer ones are the same way, driven twice.
@@ -32,16 +32,15 @@ pub struct Neighbour {
 pub struct Stripes<'a> {
     path: &'a Path<'a>,
     outline: &'a Outline,
-    edges: Vec<Segment>,
-    lines: Vec<Curve>,
+    edges: Vec<Curve>,
     buckets: Buckets,
 }
 
 impl<'a> Stripes<'a> {
     pub fn new(path: &'a Path, outline: &'a Outline) -> Self {
-        let edges: Vec<_> = (0..outline.edge_count()).map(|edge| outline.edge(edge)).collect();
-        let lines = edges.iter().map(|edge| Curve::line(edge.start, edge.end)).collect();
-        Self { path, outline, lines, buckets: Buckets::new(&edges, path.in_cells(LAP_GAP).max(1.0)), edges }
+        let edges: Vec<_> = outline.corners.windows(2).map(|ends| Curve::line(ends[0], ends[1])).collect();
+        let chords: Vec<_> = edges.iter().map(Curve::chord).collect();
+        Self { path, outline, edges, buckets: Buckets::new(&chords, path.in_cells(LAP_GAP).max(1.0)) }
     }
 
     /// For each edge, the pass that runs alongside it. With no two passes parallel, there are none: a way out and
@@ -65,11 +64,12 @@ impl<'a> Stripes<'a> {
 
     /// Whether the plan goes along an edge a second time.
     pub fn is_retraced(&self, edge: usize) -> bool {
-        self.edges[edge].length() > self.path.in_cells(NOISE)
+        self.edges[edge].length > self.path.in_cells(NOISE)
             && self.beside(edge, 0.0, self.least_spacing().max(1.0)).is_some()
     }
 
-    /// The first and last corners of each loop that goes once round and comes back to its start.
+    /// The first and last corners of each loop that goes once round and comes back to its start. Of those
+    /// from one corner, the longest comes first. The shortest follows, since the whole job may end there too.
     pub fn laps(&self) -> Vec<(usize, usize)> {
         let turns = (1..self.edges.len()).map(|edge| turn_between(self.heading(edge - 1), self.heading(edge)));
         let mut wound = vec![0.0];
@@ -81,11 +81,12 @@ impl<'a> Stripes<'a> {
                 && corners[first].distance(corners[edge + 1]) <= gap
                 && self.outline.length(first, edge + 1) >= self.path.in_cells(SHORTEST_LAP)
         };
-        let lap = |first: usize| {
-            let last = self.buckets.near(corners[first], gap).take(MOST_LOOKED_AT).filter(|&edge| closes(first, edge));
-            Some((first, last.max()? + 1))
+        let laps = |first: usize| {
+            let near = self.buckets.near(corners[first], gap).take(MOST_LOOKED_AT);
+            let ends: Vec<_> = near.filter(|&edge| closes(first, edge)).map(|edge| (first, edge + 1)).collect();
+            [ends.iter().max().copied(), ends.iter().min().copied()]
         };
-        (0..self.edges.len()).filter_map(lap).collect()
+        (0..self.edges.len()).flat_map(laps).flatten().collect()
     }
 
     fn least_spacing(&self) -> f64 {
@@ -93,7 +94,7 @@ impl<'a> Stripes<'a> {
     }
 
     fn heading(&self, edge: usize) -> DVec2 {
-        self.lines[edge].start.heading
+        self.edges[edge].start.heading
     }
 
     fn beside(&self, edge: usize, least: f64, widest: f64) -> Option<Neighbour> {
@@ -108,14 +109,14 @@ impl<'a> Stripes<'a> {
     }
 
     fn nearest_pass(&self, edge: usize, fraction: f64, least: f64, most: f64) -> Option<Neighbour> {
-        let point = self.edges[edge].start.lerp(self.edges[edge].end, fraction);
+        let point = self.edges[edge].at(fraction).point;
         let along =
             |edge: usize, fraction: f64| self.outline.distances[edge] + self.outline.length(edge, edge + 1) * fraction;
         let (here, heading) = (along(edge, fraction), self.heading(edge));
         let nearer = |nearest: Option<Neighbour>, other: usize| {
-            let (line, most) = (&self.lines[other], nearest.map_or(most, |nearest| nearest.spacing));
+            let (line, most) = (&self.edges[other], nearest.map_or(most, |nearest| nearest.spacing));
             if heading.perp_dot(line.start.heading).abs() >= ALONGSIDE
-                || self.edges[other].distance_squared_to(point) > most * most
+                || line.chord().distance_squared_to(point) > most * most
             {
                 return nearest;
             }

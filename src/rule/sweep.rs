@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use glam::{DVec2, IVec2};
 
-use crate::geometry::{Arc, Block, Curve, HALF_DIAGONAL, Polygon, Pose, Segment, Stroke, bounds, direction};
+use crate::geometry::{Arc, Block, Curve, HALF_DIAGONAL, Polygon, Pose, SLACK, Segment, Stroke, bounds, direction};
 use crate::map::Index;
 use crate::request::Shape;
 
@@ -45,7 +45,7 @@ pub fn sweep<T>(
     parts_of(curve).filter(|part| !is_open(part)).try_for_each(|part| {
         let sweep = Sweep::new(outline, part, stroke.is_backwards);
         let (spine, half_width) = sweep.spine();
-        index.sweep(spine, half_width + widest, |cell, _| offer(cell, &|within| sweep.gap(cell, within)))
+        index.suspects(spine, half_width + widest, |cell| offer(cell, &|within| sweep.gap(cell, within)))
     })
 }
 
@@ -118,35 +118,71 @@ impl Sweep {
     /// The least distance to a cell, if that is under `within`.
     fn gap(&self, cell: IVec2, within: f64) -> Option<f64> {
         let (centre, too_far) = (cell.as_dvec2() + 0.5, within + HALF_DIAGONAL);
-        let local = self.curve.start.locate(centre);
+        // The cell reaches this far along each axis of the box.
+        let (local, half) = (self.curve.start.locate(centre), self.curve.start.heading.abs().element_sum() / 2.0);
         let is_off_ring = |(pivot, _, (inner, outer)): (DVec2, DVec2, (f64, f64))| {
-            !(inner - too_far..outer + too_far).contains(&centre.distance(pivot))
+            let farthest = (centre - pivot).abs() + 0.5;
+            Block::cell(cell).distance_squared_to(pivot) >= (outer + within + SLACK).powi(2)
+                || farthest.length_squared() < (inner - within - SLACK).max(0.0).powi(2)
         };
-        if local.distance(local.max(self.bounds.0).min(self.bounds.1)) >= too_far
+        if (self.bounds.0 - local).max(local - self.bounds.1).max_element() >= half + within + SLACK
             || self.turning.is_some_and(is_off_ring)
         {
             return None;
         }
-        let to_centre =
-            if self.outline.contains(centre) { 0.0 } else { self.passing(centre, -1.0, self.outline.sides()) };
-        if !(0.5..too_far).contains(&to_centre) {
-            return (to_centre < 0.5).then_some(0.0);
+        if self.outline.contains(centre) {
+            return Some(0.0);
         }
-        let sides = Block::cell(cell).sides();
-        let our_corners = self.outline.0.iter().map(|&corner| self.passing(corner, 1.0, sides.into_iter()));
-        let its_corners = sides.iter().map(|side| self.passing(side.start, -1.0, self.outline.sides()));
-        Some(our_corners.chain(its_corners).fold(outline_gap(&self.outline, cell), f64::min))
-            .filter(|&gap| gap < within)
+        let (block, mut least) = (Block::cell(cell), within);
+        let (sides, centres_way) = (block.sides(), self.way(centre, -1.0));
+        for side in self.outline.sides() {
+            let to_centre = centres_way.distance_to_segment(side);
+            if to_centre < 0.5 {
+                return Some(0.0);
+            } else if to_centre < too_far {
+                let its_corners = sides.iter().map(|own| self.way(own.start, -1.0).distance_to_segment(side));
+                least = its_corners.fold(least.min(side.distance_to_block(block)), f64::min);
+                // A side comes as near as its corners do, so each corner is tried with the side that it starts.
+                let our_corner = self.way(side.start, 1.0);
+                if our_corner.distance_to(centre) < least + HALF_DIAGONAL {
+                    least = sides.iter().map(|&own| our_corner.distance_to_segment(own)).fold(least, f64::min);
+                }
+            }
+        }
+        (least < within).then_some(least)
     }
 
-    /// How near a point comes to some sides as it moves with the body, or against it if `sense` is -1.
-    fn passing(&self, point: DVec2, sense: f64, sides: impl Iterator<Item = Segment>) -> f64 {
-        if let Some((pivot, half_turn, _)) = self.turning {
-            let path = Arc::by_halves(pivot, point, half_turn.with_y(half_turn.y * sense));
-            sides.map(|side| path.distance_to_segment(side)).fold(f64::INFINITY, f64::min)
-        } else {
-            let path = Segment { start: point, end: point + (self.curve.end.point - self.curve.start.point) * sense };
-            sides.map(|side| path.distance_to_segment(side)).fold(f64::INFINITY, f64::min)
+    /// The way of a point as it moves with the body, or against it if `sense` is -1.
+    fn way(&self, point: DVec2, sense: f64) -> Way {
+        match self.turning {
+            Some((pivot, half_turn, _)) => {
+                Way::Arc(Arc::by_halves(pivot, point, half_turn.with_y(half_turn.y * sense)))
+            }
+            None => Way::Line(Segment {
+                start: point,
+                end: point + (self.curve.end.point - self.curve.start.point) * sense,
+            }),
+        }
+    }
+}
+
+enum Way {
+    Line(Segment),
+    Arc(Arc),
+}
+
+impl Way {
+    fn distance_to(&self, point: DVec2) -> f64 {
+        match self {
+            Self::Line(line) => line.distance_squared_to(point).sqrt(),
+            Self::Arc(arc) => arc.distance_to(point),
+        }
+    }
+
+    fn distance_to_segment(&self, side: Segment) -> f64 {
+        match self {
+            Self::Line(line) => line.distance_to_segment(side),
+            Self::Arc(arc) => arc.distance_to_segment(side),
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use wide::f32x4;
 
+use super::lanes::{LANES, Trace};
 use super::track::{Distance, Track};
 use super::words::Word;
-use crate::geometry::{Buckets, Curve, PieceKind, SLACK};
+use crate::geometry::{Buckets, PieceKind, SLACK};
 use crate::request::Plan;
 
 /// A tuft that another pass cuts still counts this much, since that pass may be given up too.
@@ -19,7 +20,6 @@ const IN_TRANSIT: f64 = 0.01;
 const FURTHER: f32 = 0.3;
 /// Near an obstacle, a tuft counts this much at most.
 const BY_OBSTACLE: f64 = 0.05;
-const LANES: usize = 4;
 
 /// A tuft is a short part of the strip that the blade cuts along the track. Each of these has an entry for each tuft, and
 /// a few to spare, so that several are weighed at once.
@@ -96,7 +96,7 @@ impl Grass {
     pub fn lost(&self, word: &Word, tufts: Range<usize>, most: f64) -> Option<f64> {
         let mut ways = [None; 3];
         for (way, (curve, _)) in ways.iter_mut().zip(word.curves()) {
-            *way = Some(Way::of(&curve));
+            *way = Some(Trace::of(&curve));
         }
         let (mut lost, [width, farthest]) = (0.0, [self.width, self.farthest].map(f32x4::splat));
         for first in tufts.clone().step_by(LANES) {
@@ -116,66 +116,6 @@ impl Grass {
             }
         }
         Some(lost.into())
-    }
-}
-
-type Points = [f32x4; 2];
-
-#[derive(Clone, Copy)]
-enum Way {
-    Line {
-        start: Vec2,
-        heading: Vec2,
-        length: f32,
-    },
-    /// A point is beside it if its direction from the centre is within an angle of `middle`, whose cosine is `spread`.
-    Arc {
-        centre: Vec2,
-        radius: f32,
-        middle: Vec2,
-        spread: f32,
-        ends: [Vec2; 2],
-    },
-}
-
-impl Way {
-    #[inline(always)]
-    fn of(curve: &Curve) -> Self {
-        let ends = [curve.start.point, curve.end.point].map(|end| end.as_vec2());
-        let Some(centre) = curve.centre().filter(|_| curve.length > 0.0) else {
-            return Self::Line { start: ends[0], heading: curve.start.heading.as_vec2(), length: curve.length as f32 };
-        };
-        let outwards = -curve.start.heading.perp() * curve.turn.signum();
-        let middle = ((curve.start.point - curve.end.point).perp() * curve.turn.signum()).normalize_or(outwards);
-        Self::Arc {
-            centre: centre.as_vec2(),
-            radius: curve.radius() as f32,
-            middle: middle.as_vec2(),
-            spread: middle.dot(outwards) as f32,
-            ends,
-        }
-    }
-
-    #[inline(always)]
-    fn distance_squared(&self, [x, y]: Points) -> f32x4 {
-        let from = |origin: Vec2| [x - f32x4::splat(origin.x), y - f32x4::splat(origin.y)];
-        let along = |[x, y]: Points, axis: Vec2| x * f32x4::splat(axis.x) + y * f32x4::splat(axis.y);
-        let squared = |[x, y]: Points| x * x + y * y;
-        match *self {
-            Self::Line { start, heading, length } => {
-                let ahead = along(from(start), heading);
-                squared([
-                    ahead - ahead.fast_max(f32x4::ZERO).fast_min(f32x4::splat(length)),
-                    along(from(start), heading.perp()),
-                ])
-            }
-            Self::Arc { centre, radius, middle, spread, ends } => {
-                let (distance, to_ends) =
-                    (squared(from(centre)).sqrt(), squared(from(ends[0])).fast_min(squared(from(ends[1]))));
-                let across = distance - f32x4::splat(radius);
-                along(from(centre), middle).simd_ge(distance * f32x4::splat(spread)).select(across * across, to_ends)
-            }
-        }
     }
 }
 

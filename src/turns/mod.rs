@@ -4,8 +4,10 @@
 //! The same search joins stripes, docks, gets a car round to its goal, and mends a route when the map changes.
 
 mod caution;
+mod glean;
 mod grass;
 mod hold;
+mod lanes;
 mod offers;
 mod price;
 mod probe;
@@ -21,6 +23,7 @@ use crate::error::Error;
 use crate::geometry::{Curve, PieceKind, Pose, Stroke};
 use crate::request::{Budget, Plan};
 use crate::rule::{Checker, End, Violation};
+use price::Tariff;
 use probe::Probe;
 use search::Search;
 use stations::Stations;
@@ -33,7 +36,8 @@ pub fn join(checker: &Checker, budget: &Budget, draft: Vec<Stroke>) -> Result<Ve
     if plan.rules.keeps_poses {
         return Ok(draft);
     }
-    mend(checker, budget, draft, plan.ends()[0], plan.may_skip_ends())
+    let route = mend(checker, budget, draft, plan.ends()[0], plan.may_skip_ends())?;
+    Ok(glean::glean(checker, budget, route))
 }
 
 /// Replaces what is wrong with a draft that leads from `start` to the plan's goal. The rest stays as it is.
@@ -45,7 +49,7 @@ pub fn mend(
     may_skip_ends: [bool; 2],
 ) -> Result<Vec<Stroke>, Error> {
     let (plan, ends) = (checker.plan, [start, checker.plan.ends()[1]]);
-    let scale = plan.robot.turning_radius.max(0.6 * plan.robot.reach()).max(plan.in_cells(0.15)).max(1.0);
+    let scale = Tariff::new(plan).scale;
     draft.retain(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0);
     let probe = Probe::new(checker);
     let along = |track: &Track| search(&Stations { checker, track, probe: &probe, scale }, budget, ends, may_skip_ends);

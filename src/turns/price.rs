@@ -2,8 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use super::words::Word;
-use crate::request::Robot;
+use super::words::{Motion, Word};
+use crate::request::{Plan, Robot};
 
 /// Losing a length of stripe is as bad as driving this many times as far.
 pub const UNCUT: f64 = 35.0;
@@ -27,8 +27,8 @@ const CURL: f64 = 16.0;
 const CUSP: f64 = 1.8;
 /// Each motion, so that of two equal turns the plainer wins.
 const MOTION: f64 = 0.05;
-/// A sharp turn while mowing. It digs the turf, so it is the last resort.
-const SHARP_WHILE_MOWING: f64 = 200.0;
+/// A sharp turn while mowing. It digs the turf, so it is the last resort: forwards only, and for a robot that may reverse.
+const SHARP_WHILE_MOWING: [f64; 2] = [200.0, 1000.0];
 /// On a transit, to begin and for each radian. A robot that can turn on the spot is not sent round a loop.
 const SHARP_IN_TRANSIT: (f64, f64) = (1.5, 1.5);
 /// A stop to turn, for a robot with no `turning_radius`.
@@ -49,34 +49,50 @@ pub struct Tariff<'a> {
     pub scale: f64,
 }
 
-impl Tariff<'_> {
+impl<'a> Tariff<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let robot = &plan.robot;
+        Self { robot, scale: robot.turning_radius.max(0.6 * robot.reach()).max(plan.in_cells(0.15)).max(1.0) }
+    }
+
     /// The price of a word for its form alone.
     pub fn word(self, word: &Word, is_mowing: bool) -> f64 {
+        let lead = word.motions().next().map_or(0.0, |first| first.length.abs());
+        self.motions(word.motions(), is_mowing) + self.loops(word.winding(), is_mowing) + LEAD * lead
+    }
+
+    /// The price of some motions, for a robot that goes forwards before them and after.
+    pub fn motions(self, motions: impl Iterator<Item = Motion>, is_mowing: bool) -> f64 {
         let (mut price, mut gear) = (0.0, 1.0);
-        for motion in word.motions() {
+        let curl = if self.minds_loops(is_mowing) { CURL } else { 0.0 };
+        for motion in motions {
             let is_sharp = motion.length.abs() < self.robot.turning_radius * motion.turn.abs() || motion.length == 0.0;
             let is_cusp = motion.length * gear < 0.0;
             gear = if is_cusp { -gear } else { gear };
             price += motion.length.abs() * if gear < 0.0 { BACKWARDS } else { 1.0 };
             price += self.scale * (MOTION + RADIAN * motion.turn.abs() + CUSP * f64::from(is_cusp));
+            price += self.scale * curl * (motion.turn.abs() - PI - FRAC_PI_2).max(0.0);
             price += if is_sharp { self.sharp_turn(motion.turn, is_mowing) } else { 0.0 };
         }
-        // A car on a transit has no other way to turn, so its shortest loop is the best.
-        if is_mowing || self.robot.turns_on_the_spot() {
-            let wound = word.motions().map(|motion| motion.turn).sum::<f64>().abs() - PI;
-            let curled = word.motions().map(|motion| (motion.turn.abs() - PI - FRAC_PI_2).max(0.0)).sum::<f64>();
-            let loops = LOOP * wound.clamp(0.0, FRAC_PI_2) + SECOND_LOOP * (wound - FRAC_PI_2).max(0.0);
-            price += self.scale * (loops + CURL * curled);
-        }
-        let lead = word.motions().next().map_or(0.0, |first| first.length.abs());
-        price + LEAD * lead + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
+        price + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
+    }
+
+    /// Takes the radians by which a whole turn goes round.
+    pub fn loops(self, winding: f64, is_mowing: bool) -> f64 {
+        let wound = if self.minds_loops(is_mowing) { winding.abs() - PI } else { 0.0 };
+        self.scale * (LOOP * wound.clamp(0.0, FRAC_PI_2) + SECOND_LOOP * (wound - FRAC_PI_2).max(0.0))
+    }
+
+    /// A car on a transit has no other way to turn, so its shortest loop is the best.
+    fn minds_loops(self, is_mowing: bool) -> bool {
+        is_mowing || self.robot.turns_on_the_spot()
     }
 
     pub fn sharp_turn(self, turn: f64, is_mowing: bool) -> f64 {
         self.scale
             * match (self.robot.turning_radius, is_mowing) {
                 (0.0, _) => STOP,
-                (_, true) => SHARP_WHILE_MOWING,
+                (_, true) => SHARP_WHILE_MOWING[usize::from(self.robot.may_reverse)],
                 (_, false) => SHARP_IN_TRANSIT.0 + SHARP_IN_TRANSIT.1 * turn.abs(),
             }
     }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use glam::{DVec2, IVec2};
 
-use super::words::{Swing, Word};
-use crate::geometry::{Curve, Pose, SLACK, bounds, direction, quick_floor};
+use super::words::Swing;
+use crate::geometry::{Curve, Pose, SLACK, bounds, direction, quick_floor, sign};
 use crate::map::Index;
 use crate::rule::Checker;
 
@@ -14,12 +14,23 @@ use crate::rule::Checker;
 const STRIDE: f64 = 3.0;
 /// Gaps are told apart in this many steps, up to the one that the robot wants.
 const GAP_STEPS: usize = 4;
+/// The probe is believed if the body has this share of the gap that it found.
+pub const SURE_GAP: f64 = 0.7;
 const MOST_CORNERS: usize = 8;
+
+/// A point of the body's outline.
+#[derive(Clone, Copy)]
+struct Feeler {
+    point: DVec2,
+    /// Away from the body, and as long as one step of the gap.
+    outwards: DVec2,
+}
 
 pub struct Probe<'a> {
     checker: &'a Checker<'a>,
-    /// Some points of the body's outline, and then the same further out by each step of the gap.
-    rings: [Vec<DVec2>; GAP_STEPS + 1],
+    feelers: Vec<Feeler>,
+    /// Those that meet new ground. They are by gear, forwards first, and by steering: left, straight and right.
+    leading: [[Vec<Feeler>; 3]; 2],
     reach: f64,
 }
 
@@ -34,33 +45,40 @@ impl<'a> Probe<'a> {
         points.extend(
             sides.into_iter().filter(|&side| robot.body.as_ref().is_some_and(|shape| shape.depth_of(side) > -SLACK)),
         );
-        let outwards = |point: DVec2| {
+        let feeler = |point: DVec2| {
             let place = (point - low) / (high - low);
-            DVec2::from(place.to_array().map(|share| f64::from(share > 0.95) - f64::from(share < 0.05)))
-                .normalize_or_zero()
+            let outwards = DVec2::from(place.to_array().map(|share| f64::from(share > 0.95) - f64::from(share < 0.05)));
+            Feeler { point, outwards: outwards.normalize_or_zero() * robot.wanted_gap / GAP_STEPS as f64 }
         };
-        let ring = |step: usize| {
-            points
-                .iter()
-                .map(|&point| point + outwards(point) * robot.wanted_gap * step as f64 / GAP_STEPS as f64)
-                .collect()
+        let feelers: Vec<_> = points.into_iter().map(feeler).collect();
+        let leading = |gear: f64, side: f64| {
+            // A tail swings out on the outside of a turn.
+            let leads = |&&Feeler { point, .. }: &&Feeler| {
+                point.x * gear > 0.0 || point.y * side * if point.x == 0.0 { 1.0 } else { -1.0 } > 0.0
+            };
+            feelers.iter().filter(leads).copied().collect()
         };
-        Self { checker, rings: std::array::from_fn(ring), reach: robot.reach() }
+        let leading = [1.0, -1.0].map(|gear| [1.0, 0.0, -1.0].map(|side| leading(gear, side)));
+        Self { checker, feelers, leading, reach: robot.reach() }
     }
 
-    /// About what share of its wanted gap the body has along a word. It is `None` if the body surely touches something.
-    pub fn gap_share(&self, word: &Word) -> Option<f64> {
+    /// About what share of its wanted gap the body has along some curves, each with whether it is driven backwards.
+    /// It is `None` if the body surely touches something.
+    pub fn gap_share(&self, curves: impl Iterator<Item = (Curve, bool)>) -> Option<f64> {
         let Some(solid) = self.checker.body.solid() else { return Some(1.0) };
         let mut step = GAP_STEPS;
-        for (curve, is_backwards) in word.curves() {
+        for (curve, is_backwards) in curves {
             let parts = ((curve.length + curve.turn.abs() * self.reach) / STRIDE).min(64.0) as u32 + 1;
             let (turn, length) = (curve.turn / f64::from(parts), curve.length / f64::from(parts));
             let half_turn = if turn == 0.0 { DVec2::X } else { direction(turn / 2.0) };
             let (chord, mut pose) = (if turn == 0.0 { length } else { 2.0 * length * half_turn.y / turn }, curve.start);
+            let side = turn * sign(is_backwards);
+            let leading = &self.leading[usize::from(is_backwards)][usize::from(side <= 0.0) + usize::from(side < 0.0)];
+            let feelers = if length == 0.0 { &self.feelers } else { leading };
             for _ in 0..parts {
                 let along = half_turn.rotate(pose.heading);
                 pose = Pose { point: pose.point + along * chord, heading: half_turn.rotate(along) };
-                while self.is_in(solid, pose.reversed_if(is_backwards), step) {
+                while is_in(solid, pose.reversed_if(is_backwards), feelers, step) {
                     step = step.checked_sub(1)?;
                 }
             }
@@ -80,7 +98,8 @@ impl<'a> Probe<'a> {
             let mut poses = headings
                 .take((TAU / step) as usize)
                 .map(|heading| Pose { point: centre - heading.perp() * side * radius, heading });
-            poses.position(|pose| self.is_in(solid, pose, 0)).map_or(f64::INFINITY, |free| (free + 1) as f64 * step)
+            let feelers = &self.leading[usize::from(gear < 0.0)][2 * usize::from(side < 0.0)];
+            poses.position(|pose| is_in(solid, pose, feelers, 0)).map_or(f64::INFINITY, |free| (free + 1) as f64 * step)
         };
         // Arriving forwards sweeps the same ground as leaving backwards.
         let [left, right] = [1.0, -1.0].map(|side| [room(side, 1.0), room(side, -1.0)]);
@@ -92,16 +111,17 @@ impl<'a> Probe<'a> {
     pub fn fits(&self, pose: Pose) -> bool {
         let Checker { plan, body, margin, .. } = self.checker;
         let judge = |cell, distance| if distance < margin.demand(cell) { Break(()) } else { Continue(()) };
-        !body.solid().is_some_and(|solid| self.is_in(solid, pose, 0))
+        !body.solid().is_some_and(|solid| is_in(solid, pose, &self.feelers, 0))
             && body.gap_at(pose, body.contact) >= body.contact
             && plan.index.sweep_curve(&Curve::new(pose, 0.0, 0.0), margin.wanted, judge).is_continue()
     }
+}
 
-    #[inline]
-    fn is_in(&self, solid: &Index, pose: Pose, ring: usize) -> bool {
-        self.rings[ring].iter().map(|&corner| pose.place(corner)).any(|point| {
-            let cell = IVec2::new(quick_floor(point.x), quick_floor(point.y));
-            !solid.contains(cell) || solid.is_blocked(cell)
-        })
-    }
+/// Whether any of some feelers is in a solid cell, when it is moved out by some steps of the gap.
+#[inline(always)]
+fn is_in(solid: &Index, pose: Pose, feelers: &[Feeler], steps: usize) -> bool {
+    feelers.iter().map(|feeler| pose.place(feeler.point + feeler.outwards * steps as f64)).any(|point| {
+        let cell = IVec2::new(quick_floor(point.x), quick_floor(point.y));
+        !solid.contains(cell) || solid.is_blocked(cell)
+    })
 }

@@ -4,8 +4,9 @@
 //! way costs beyond following the track, so stations at different places can be compared.
 
 use super::grass::Grass;
-use super::offers::{Offer, Offers};
+use super::offers::{Offer, Offers, Stage};
 use super::price::{Tariff, UNCUT};
+use super::probe::SURE_GAP;
 use super::stations::{Role, Station, Stations};
 use super::track::Distance;
 use super::way_round::way_round;
@@ -20,13 +21,7 @@ const WINDOW: f64 = 7.5;
 /// further back.
 const PATIENCE: f64 = 6.0;
 /// Between two stations beside the track it is fewer, since there are many of those.
-const ASIDE_WINDOW: f64 = 4.5;
-/// At first, only offers within this many scales of the best are kept.
-const SLACK: f64 = 3.0;
-/// The probe is believed if the body has this share of the gap that it found.
-const SURE_GAP: f64 = 0.7;
-/// Prices that differ by less are equal, so that rounding never gives equal corners different turns.
-const SAME_PRICE: f64 = 1e-6;
+const ASIDE_WINDOW: f64 = 3.3;
 /// A pin is not passed over by a word that starts or ends within this many cells of it.
 const AT_PIN: f64 = 1e-4;
 
@@ -82,8 +77,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(site: &'a Stations<'a>, budget: &'a Budget<'a>, ends: [End; 2], may_skip_ends: [bool; 2]) -> Self {
         let (plan, barriers) = (site.checker.plan, site.barriers(ends[0].place));
-        let (grass, tariff) =
-            (Grass::new(plan, site.track, WINDOW * site.scale), Tariff { robot: &plan.robot, scale: site.scale });
+        let (grass, tariff) = (Grass::new(plan, site.track, WINDOW * site.scale), Tariff::new(plan));
         let nodes =
             site.all(ends, &barriers).into_iter().map(|station| Node::new(site, station, grass.before(station.at)));
         Self { site, budget, tariff, nodes: nodes.collect(), grass, barriers, frontier: 0, may_skip_ends }
@@ -96,6 +90,7 @@ impl<'a> Search<'a> {
             self.budget.pose.set(self.nodes[next].station.place as usize);
             let is_stalled = self.has_stalled(next);
             if is_stalled && gone_round_from.is_none_or(|at| at < self.nodes[self.frontier].station.at) {
+                self.add_slip_roads();
                 gone_round_from = Some(self.add_way_round());
                 next = self.frontier + 1;
             }
@@ -113,6 +108,14 @@ impl<'a> Search<'a> {
         let station = &self.nodes[next].station;
         station.at - missed.station.at > PATIENCE * self.site.scale
             || station.role == Role::Goal && missed.station.role != Role::Goal
+    }
+
+    /// Adds stations from which the robot can merge into the track just beyond the frontier, where that hugs a wall.
+    fn add_slip_roads(&mut self) {
+        let stall = self.nodes[self.frontier].station.at;
+        let stations = self.site.slip_roads(stall..stall + PATIENCE * self.site.scale);
+        self.nodes.extend(stations.map(|station| Node::new(self.site, station, self.grass.before(station.at))));
+        self.nodes[self.frontier + 1..].sort_by(|a, b| a.station.at.total_cmp(&b.station.at));
     }
 
     /// Adds stations that lead from near the frontier to the track further on. Returns where they join it.
@@ -148,7 +151,7 @@ impl<'a> Search<'a> {
     /// If the search `is_lost`, a word may start wherever the robot has been nearby, and not only just before.
     fn best_way(&self, target: usize, is_lost: bool, offers: &mut Offers) -> Option<Way> {
         let (scale, to) = (self.site.scale, &self.nodes[target].station);
-        let mut best = self.way_without_word(target);
+        let followed = self.way_without_word(target);
         let latest = to.at.min(self.nodes[self.frontier].station.at + PATIENCE * scale / 2.0);
         let barrier = self.barriers[..self.barriers.partition_point(|&at| at < to.at - AT_PIN)].last();
         let earliest = (latest - WINDOW * scale * if is_lost { PATIENCE } else { 1.0 })
@@ -166,24 +169,36 @@ impl<'a> Search<'a> {
         };
         let sources =
             (0..target.min(self.frontier + 1)).rev().take_while(|&source| self.nodes[source].station.at >= earliest);
-        let sources: Vec<_> = sources.filter(|_| to.role != Role::Start).filter(is_source).collect();
-        for is_sharp in [false, true] {
-            // Usually one of the very best offers passes, and the rest need not even be priced.
-            for slack in [self.site.scale * SLACK, f64::INFINITY] {
-                let bound = best.map_or(f64::MAX, |best| best.price - SAME_PRICE);
-                offers.restart(bound, slack);
-                for &source in &sources {
-                    self.add_offers([source, target], is_sharp, offers);
-                }
-                let found = offers.best(|offer| self.judge(offer, target));
-                best =
-                    found.map(|Offer { price, source, word, .. }| Way { price, via: Via::Word(source, word) }).or(best);
-                if found.is_some() || offers.bound >= bound {
-                    break;
-                }
+        offers.restart(followed.map_or(f64::MAX, |way| way.price - Offers::SAME_PRICE));
+        for source in sources.filter(|_| to.role != Role::Start).filter(is_source) {
+            let from = &self.nodes[source].station;
+            let least = self.price_before([source, target]) + from.pose.point.distance(to.pose.point);
+            for (is_sharp, extra) in [(false, 0.0), (true, self.tariff.sharp_turn(0.0, self.is_mowing(from, to)))] {
+                offers.add(Offer { price: least + extra, source, stage: Stage::Unworded { is_sharp } });
             }
         }
-        best
+        while let Some(Offer { price, source, stage }) = offers.take_cheapest() {
+            let ends = [source, target];
+            let further = match stage {
+                Stage::Unworded { is_sharp } => {
+                    self.add_words(ends, is_sharp, offers);
+                    None
+                }
+                Stage::Weighed(word) => {
+                    self.probe(ends, &word).map(|(extra, share)| (extra, Stage::Probed(word, share)))
+                }
+                Stage::Probed(word, share) => self.judge(ends, &word, share).map(|extra| (extra, Stage::Judged(word))),
+                Stage::Judged(word) => return Some(Way { price, via: Via::Word(source, word) }),
+            };
+            further.into_iter().for_each(|(extra, stage)| offers.add(Offer { price: price + extra, source, stage }));
+        }
+        followed
+    }
+
+    /// The price of the way to one node, less the track from there to another.
+    fn price_before(&self, ends: [usize; 2]) -> f64 {
+        let [from, to] = ends.map(|node| &self.nodes[node]);
+        from.way.map_or(f64::MAX, |way| way.price) - (to.station.at - from.station.at)
     }
 
     fn way_without_word(&self, target: usize) -> Option<Way> {
@@ -211,62 +226,51 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// The words between two nodes that may give a way under the bound.
-    fn add_offers(&self, [source, target]: [usize; 2], is_sharp: bool, offers: &mut Offers) {
+    /// Offers the words between two nodes.
+    fn add_words(&self, [source, target]: [usize; 2], is_sharp: bool, offers: &mut Offers) {
         let (plan, from, to) = (self.site.checker.plan, &self.nodes[source], &self.nodes[target]);
-        let is_mowing = self.is_mowing(&from.station, &to.station);
-        let start = from.way.map_or(f64::MAX, |way| way.price) - (to.station.at - from.station.at);
-        let least = from.station.pose.point.distance(to.station.pose.point);
-        if start + least + if is_sharp { self.tariff.sharp_turn(0.0, is_mowing) } else { 0.0 } >= offers.bound {
-            return;
-        }
-        let stretch = [from.station.place, to.station.place.max(from.station.place)];
-        let is_beside_end = self.site.checker.body.excuses(stretch) != [false; 2];
-        let is_aside = self.is_aside([source, target]);
+        let (start, is_mowing) = (self.price_before([source, target]), self.is_mowing(&from.station, &to.station));
         let mut offer = |word: Word| {
             let price = start + self.tariff.word(&word, is_mowing);
             let lost = || self.grass.lost(&word, from.tufts..to.tufts, (offers.bound - price) / UNCUT);
-            let Some(lost) = (price < offers.bound).then(lost).flatten() else { return };
-            let share = self.site.probe.gap_share(&word);
-            let nearness = share.map(|share| self.tariff.nearness(share, is_aside));
-            if let Some(nearness) = nearness.or(is_beside_end.then(|| self.tariff.excuse())) {
-                offers.add(Offer {
-                    price: price + UNCUT * lost + nearness,
-                    source,
-                    word,
-                    gap_share: share.unwrap_or(0.0),
-                });
+            if let Some(lost) = (price < offers.bound).then(lost).flatten() {
+                offers.add(Offer { price: price + UNCUT * lost, source, stage: Stage::Weighed(word) });
             }
         };
-        let words = Words {
-            from: from.station.pose,
-            to: to.station.pose,
-            may_reverse: plan.may_reverse_in(stretch),
-            swings: [from.swings[0], to.swings[1]],
-        };
+        let stretch = self.stretch([source, target]);
+        let swings =
+            if is_sharp && !plan.robot.turns_on_the_spot() { [Swing::FREE; 2] } else { [from.swings[0], to.swings[1]] };
+        let words = Words::new(from.station.pose, to.station.pose, plan.may_reverse_in(stretch), swings);
         let [radius, tightest] = [plan.robot.turning_radius, plan.robot.min_turning_radius].map(Robot::arc_radius);
         match is_sharp {
             false if radius > 0.0 => words.round(radius, &mut offer),
-            true if tightest > 0.0 && tightest < radius => {
-                Words { swings: [Swing::FREE; 2], ..words }.round(tightest, &mut offer);
-            }
+            true if tightest > 0.0 && tightest < radius => words.round(tightest, &mut offer),
             // With no radius, a plain line is one of these too.
             _ if tightest == 0.0 && is_sharp == (radius > 0.0) => words.on_the_spot(radius, &mut offer),
             _ => {}
         }
     }
 
-    /// An offer's real price, if the checker allows it. The probe can miss a corner that pokes at the body's side.
-    fn judge(&self, offer: &Offer, target: usize) -> Option<f64> {
-        let (checker, ends) = (self.site.checker, [offer.source, target]);
-        let (strokes, wanted) = (self.strokes_of(ends, &offer.word), checker.plan.robot.wanted_gap);
-        let (mut gap, nearness) =
-            (SURE_GAP * offer.gap_share * wanted, |share| self.tariff.nearness(share, self.is_aside(ends)));
-        let mut price = offer.price;
-        for stroke in strokes.iter().filter(|_| offer.gap_share * wanted > 0.0 && !self.is_aside(ends)) {
+    /// The price of a word's nearness to things, and the share of its gap that the body has, unless it surely touches.
+    fn probe(&self, ends: [usize; 2], word: &Word) -> Option<(f64, f64)> {
+        let is_beside_end = || self.site.checker.body.excuses(self.stretch(ends)) != [false; 2];
+        match self.site.probe.gap_share(word.curves()) {
+            Some(share) => Some((self.tariff.nearness(share, self.is_aside(ends)), share)),
+            None => is_beside_end().then(|| (self.tariff.excuse(), 0.0)),
+        }
+    }
+
+    /// What a word costs beyond what the probe found, if the checker allows it. The probe can miss a corner that pokes at
+    /// the body's side.
+    fn judge(&self, ends: [usize; 2], word: &Word, gap_share: f64) -> Option<f64> {
+        let checker = self.site.checker;
+        let (strokes, wanted) = (self.strokes_of(ends, word), checker.plan.robot.wanted_gap);
+        let (mut gap, mut extra) = (SURE_GAP * gap_share * wanted, 0.0);
+        for stroke in strokes.iter().filter(|_| gap_share * wanted > 0.0 && !self.is_aside(ends)) {
             let room = checker.body.room(stroke, gap).ok()?.gap;
             if room < gap {
-                (gap, price) = (room, offer.price + nearness(room / wanted) - nearness(offer.gap_share));
+                (gap, extra) =
+                    (room, self.tariff.nearness(room / wanted, false) - self.tariff.nearness(gap_share, false));
             }
         }
         let [from, to] = ends.map(|node| &self.nodes[node].station);
@@ -274,7 +278,12 @@ impl<'a> Search<'a> {
             [] => checker.shape.may_cut_out(from.pose.point, [from.place, to.place]),
             _ => checker.moved(&Run::of(&strokes, false)).is_ok(),
         };
-        is_allowed.then_some(price)
+        is_allowed.then_some(extra)
+    }
+
+    fn stretch(&self, ends: [usize; 2]) -> [f64; 2] {
+        let [from, to] = ends.map(|node| self.nodes[node].station.place);
+        [from, to.max(from)]
     }
 
     fn is_aside(&self, ends: [usize; 2]) -> bool {
@@ -288,7 +297,7 @@ impl<'a> Search<'a> {
 
     fn strokes_of(&self, ends: [usize; 2], word: &Word) -> Vec<Stroke> {
         let (plan, [from, to]) = (self.site.checker.plan, ends.map(|node| &self.nodes[node].station));
-        let stretch = [from.place, to.place.max(from.place)];
+        let stretch = self.stretch(ends);
         let is_obstructed = plan.is_obstructed(stretch.map(|place| plan.samples().mark_at(place)));
         let is_along = from.pose.heading.dot(to.pose.heading) > 0.0;
         let is_detour =
@@ -328,7 +337,7 @@ impl<'a> Search<'a> {
             Some((node.way?.price + extra, number))
         };
         let ends = self.nodes.iter().enumerate().filter_map(price);
-        ends.reduce(|best, end| if end.0 < best.0 - SAME_PRICE { end } else { best }).map(|best| best.1)
+        ends.reduce(|best, end| if end.0 < best.0 - Offers::SAME_PRICE { end } else { best }).map(|best| best.1)
     }
 
     fn strokes_to(&self, mut last: usize) -> Vec<Stroke> {

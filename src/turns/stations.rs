@@ -2,6 +2,7 @@
 //! robot does not fit on it.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use glam::DVec2;
 
@@ -18,6 +19,8 @@ const CROWDED: f64 = 0.2;
 const ASIDE_SPACING: f64 = 0.8;
 /// Beyond the least move aside that fits, stations lie these shares of the wanted gap further out.
 const FURTHER_ASIDE: [f64; 3] = [0.1, 0.45, 1.2];
+/// The scales between the stations of a slip road, and the most that it has.
+const SLIP_ROAD: (f64, u32) = (1.5, 12);
 /// The headings that are tried where any will do.
 const HEADINGS: u32 = 12;
 
@@ -163,6 +166,29 @@ impl Stations<'_> {
             poses.map(move |pose| Station { pose, at, place, role: Role::Aside })
         });
         stations.collect()
+    }
+
+    /// Stations on and beside each sound part of the mowing that starts in a range, where it hugs a wall. To turn
+    /// into such a lap would swing the nose into that wall, so the robot must run beside it first.
+    pub fn slip_roads(&self, starts: Range<Distance>) -> impl Iterator<Item = Station> {
+        let (Checker { plan, body, .. }, track) = (self.checker, self.track);
+        let first = track.sound.partition_point(|sound| sound.from <= starts.start);
+        let parts = (first..).zip(&track.sound[first..]).take_while(move |(_, sound)| sound.from < starts.end);
+        let on_track = parts.flat_map(move |(number, sound)| {
+            let places = (1..=SLIP_ROAD.1).map(|count| sound.from + f64::from(count) * SLIP_ROAD.0 * self.scale);
+            let station =
+                move |at| Station { pose: track.pose_at(at), at, place: track.place_at(at), role: Role::On(number) };
+            places.take_while(|&at| at < sound.to).map(station)
+        });
+        let hugs = |station: &Station| {
+            track.strokes[track.locate(station.at).0].kind == PieceKind::Stripe
+                && body.gap_at(station.pose, plan.robot.wanted_gap) < plan.robot.wanted_gap
+        };
+        on_track.filter(hugs).flat_map(move |station| {
+            let beside =
+                [1.0, -1.0].into_iter().flat_map(move |side| self.aside(station.pose, side, plan.robot.reach()));
+            beside.map(move |pose| Station { pose, role: Role::Aside, ..station }).chain([station])
+        })
     }
 
     /// The track's pose, headed as the track goes over the length of a turn. A recorded outline is never smooth.

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::caution::Caution;
 use crate::geometry::{PieceKind, Pose, Stroke};
+use crate::request::Plan;
 use crate::rule::{Checker, Fault, Run, Violation};
 
 /// A stroke or a break takes up at least this much of the track, so that what is before it and after it stay in order.
@@ -99,7 +100,7 @@ impl<'a> Track<'a> {
     /// The place on the plan that a distance stands for.
     pub fn place_at(&self, at: Distance) -> f64 {
         let (number, fraction) = self.locate(at);
-        self.place(&self.strokes[number], fraction)
+        place_on(self.checker.plan, &self.strokes[number], fraction)
     }
 
     /// The strokes between two distances.
@@ -117,29 +118,8 @@ impl<'a> Track<'a> {
         self.starts[stroke] + self.strokes[stroke].curve.length.max(HAIR) * fraction
     }
 
-    fn place(&self, stroke: &Stroke, fraction: f64) -> f64 {
-        if !(stroke.follows_plan() && 0.0 < fraction && fraction < 1.0) {
-            return stroke.place_at(fraction);
-        }
-        let samples = self.checker.plan.samples();
-        let [from, to] = stroke.stretch.map(|place| samples.mark_at(place));
-        samples.place_at(samples.mark_near(
-            stroke.curve.at(fraction).point,
-            from + (to - from) * fraction,
-            (from, to),
-            true,
-        ))
-    }
-
     fn part(&self, number: usize, from: f64, to: f64) -> Stroke {
-        let stroke = self.strokes[number];
-        if (from, to) == (0.0, 1.0) {
-            return stroke;
-        }
-        let (mut curve, first) = (stroke.curve.part(from, to), self.place(&stroke, from));
-        curve.end = if to >= 1.0 { stroke.curve.end } else { curve.end };
-        let plan_index = if from == 0.0 { stroke.plan_index } else { first as usize };
-        Stroke { curve, plan_index, stretch: [first, self.place(&stroke, to).max(first)], ..stroke }
+        part_of(self.checker.plan, &self.strokes[number], from, to)
     }
 
     fn add_sound(&mut self, stroke: usize, from: f64, to: f64) {
@@ -195,4 +175,25 @@ impl<'a> Track<'a> {
     fn heed(&self, stroke: &Stroke) -> Result<(), Fault> {
         if self.is_cautious { self.caution.judge(stroke).inspect_err(|_| self.has_shied.set(true)) } else { Ok(()) }
     }
+}
+
+/// The place on the plan that a fraction of a stroke stands for.
+fn place_on(plan: &Plan, stroke: &Stroke, fraction: f64) -> f64 {
+    if !(stroke.follows_plan() && 0.0 < fraction && fraction < 1.0) {
+        return stroke.place_at(fraction);
+    }
+    let (samples, point) = (plan.samples(), stroke.curve.at(fraction).point);
+    let [from, to] = stroke.stretch.map(|place| samples.mark_at(place));
+    samples.place_at(samples.mark_near(point, from + (to - from) * fraction, (from, to), true))
+}
+
+/// A stroke between two fractions of its way, with the part of its stretch that they stand for.
+pub fn part_of(plan: &Plan, stroke: &Stroke, from: f64, to: f64) -> Stroke {
+    if (from, to) == (0.0, 1.0) {
+        return *stroke;
+    }
+    let (mut curve, first) = (stroke.curve.part(from, to), place_on(plan, stroke, from));
+    curve.end = if to >= 1.0 { stroke.curve.end } else { curve.end };
+    let plan_index = if from == 0.0 { stroke.plan_index } else { first as usize };
+    Stroke { curve, plan_index, stretch: [first, place_on(plan, stroke, to).max(first)], ..*stroke }
 }

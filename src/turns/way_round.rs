@@ -1,9 +1,8 @@
 //! Where no one turn gets past a flaw: a way round over the grid, for the turns to follow.
 
-use std::collections::HashMap;
-
 use glam::{DVec2, IVec2};
 use pathfinding::directed::dijkstra::dijkstra_reach;
+use rustc_hash::FxHashMap;
 
 use crate::geometry::Pose;
 use crate::rule::Checker;
@@ -25,10 +24,10 @@ pub fn way_round(checker: &Checker, from: DVec2, goals: &[(DVec2, f64)], scale: 
     let least = robot.half_width() + checker.body.contact;
     let ample = (robot.reach() + robot.wanted_gap).max(checker.margin.wanted).max(least + side) + side;
     let point = |place: IVec2| from + place.as_dvec2() * side;
-    let mut rooms = HashMap::new();
+    let mut rooms = FxHashMap::default();
     let onwards = |&place: &IVec2| {
-        let steps = (0..9).map(|step| IVec2::new(step % 3 - 1, step / 3 - 1)).filter(|&step| step != IVec2::ZERO);
-        let priced = steps.filter_map(|step| {
+        let steps = [0, 1, 2, 3, 5, 6, 7, 8].map(|step| IVec2::new(step % 3 - 1, step / 3 - 1));
+        let priced = steps.map(|step| {
             let next = place + step;
             let room =
                 *rooms.entry(next).or_insert_with(|| index.nearest_to(point(next), ample).map_or(ample, |near| near.1));
@@ -36,22 +35,30 @@ pub fn way_round(checker: &Checker, from: DVec2, goals: &[(DVec2, f64)], scale: 
             let price = STEP * step.as_dvec2().length() * (1.0 + TIGHT * shortfall * shortfall);
             (room >= least.max(0.71 * side)).then_some((next, price as u64))
         });
-        priced.collect::<Vec<_>>()
+        priced.into_iter().flatten()
     };
     let place_of = |goal: DVec2| ((goal - from) / side).round().as_ivec2();
-    let goals: HashMap<_, _> =
-        goals.iter().enumerate().rev().map(|(number, goal)| (place_of(goal.0), (number, goal.1))).collect();
-    let (mut parents, mut best) = (HashMap::new(), None::<(f64, IVec2, usize)>);
+    let is_open = |&(_, goal): &(usize, &(DVec2, f64))| index.nearest_to(point(place_of(goal.0)), least).is_none();
+    let mut goals: FxHashMap<_, _> = goals
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(is_open)
+        .map(|(number, goal)| (place_of(goal.0), (number, goal.1)))
+        .collect();
+    let cheapest =
+        |goals: &FxHashMap<IVec2, (usize, f64)>| goals.values().map(|goal| goal.1).fold(f64::INFINITY, f64::min);
+    let (mut parents, mut best, mut least_extra) =
+        (FxHashMap::default(), None::<(f64, IVec2, usize)>, cheapest(&goals));
     for reached in dijkstra_reach(&IVec2::ZERO, onwards).take(MOST_PLACES) {
-        let price = reached.total_cost as f64 / STEP * side;
-        if best.is_some_and(|best| best.0 <= price) {
+        let (price, bound) = (reached.total_cost as f64 / STEP * side, best.map_or(f64::MAX, |best| best.0));
+        if price + least_extra >= bound {
             break;
         }
         parents.insert(reached.node, reached.parent);
-        if let Some(&(goal, extra)) =
-            goals.get(&reached.node).filter(|goal| best.is_none_or(|best| price + goal.1 < best.0))
-        {
-            best = Some((price + extra, reached.node, goal));
+        if let Some((goal, extra)) = goals.remove(&reached.node) {
+            best = Some((price + extra, reached.node, goal)).filter(|found| found.0 < bound).or(best);
+            least_extra = cheapest(&goals);
         }
     }
     let (_, end, goal) = best?;

@@ -3,11 +3,11 @@
 //! Each is an arc, a line and an arc, two or three arcs, or an arc between two lines. An arc with no radius is a turn on the
 //! spot. Here a heading is the way that the body faces, so a motion's length is negative backwards.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use crate::geometry::{Curve, NO_TURN, Pose, Tangent, turn_between};
+use crate::geometry::{Curve, NO_TURN, Pose, Tangent, angle_of, turn_between};
 
 /// A shorter line than this, in cells, is rounding.
 const NO_LENGTH: f64 = 1e-7;
@@ -28,6 +28,11 @@ pub struct Word {
 impl Word {
     pub fn motions(&self) -> impl Iterator<Item = Motion> + Clone {
         self.motions.into_iter().filter(|motion| motion.length != 0.0 || motion.turn != 0.0)
+    }
+
+    /// How far it turns left in all.
+    pub fn winding(&self) -> f64 {
+        self.motions.iter().map(|motion| motion.turn).sum()
     }
 
     /// Each curve, and whether it is driven backwards.
@@ -57,30 +62,32 @@ impl Swing {
 /// The words between two poses.
 #[derive(Clone, Copy)]
 pub struct Words {
-    pub from: Pose,
-    pub to: Pose,
-    pub may_reverse: bool,
+    from: Pose,
+    to: Pose,
+    /// The shorter turn from the one to the other. A word's last arc makes up what its others leave of that, which
+    /// saves an arctangent.
+    turn: f64,
+    may_reverse: bool,
     /// How far a word can turn as it leaves the one, and as it arrives at the other.
-    pub swings: [Swing; 2],
+    swings: [Swing; 2],
 }
 
 impl Words {
+    pub fn new(from: Pose, to: Pose, may_reverse: bool, swings: [Swing; 2]) -> Self {
+        Self { from, to, turn: turn_between(from.heading, to.heading), may_reverse, swings }
+    }
+
     /// Those whose arcs have this radius, or for a plain corner as much as fits.
     pub fn round(self, radius: f64, offer: &mut impl FnMut(Word)) {
         // A corner and its mirror image then get their words in the same order.
         let side = if self.from.locate(self.to.point).y < 0.0 { -radius } else { radius };
-        self.gentle(radius, offer);
+        self.corner(radius, offer);
+        self.biarc(radius, offer);
         for first in [side, -side] {
             self.by_line([first, first], offer);
             self.by_line([first, -first], offer);
             self.by_arc(first, offer);
         }
-    }
-
-    /// Those that go forwards on arcs as wide as can be, and no tighter than this radius.
-    pub fn gentle(self, radius: f64, offer: &mut impl FnMut(Word)) {
-        self.corner(radius, offer);
-        self.biarc(radius, offer);
     }
 
     /// Those that turn on the spot at one end or both, and at the other end on this radius.
@@ -102,7 +109,7 @@ impl Words {
 
     /// A line, one arc and a line.
     fn corner(self, least: f64, offer: &mut impl FnMut(Word)) {
-        let (Self { from, to, .. }, sine) = (self, self.from.heading.perp_dot(self.to.heading));
+        let (Self { from, to, turn, .. }, sine) = (self, self.from.heading.perp_dot(self.to.heading));
         let offset = to.point - from.point;
         let (before, after) = (offset.perp_dot(to.heading) / sine, from.heading.perp_dot(offset) / sine);
         // The tangent of half the turn.
@@ -111,7 +118,6 @@ impl Words {
         if sine.abs() < 1e-3 || widest < least * spread {
             return;
         }
-        let turn = turn_between(from.heading, to.heading);
         for (radius, reach) in [(least, least * spread), (widest / spread, widest)] {
             let [lead, tail] = [before - reach, after - reach].map(line);
             let enters = Pose { point: from.point + from.heading * lead.length, ..from };
@@ -149,7 +155,8 @@ impl Words {
         for Tangent { heading, length } in [forwards, backwards].into_iter().flatten() {
             let heading = heading.unwrap_or(self.to.heading);
             let poses = [self.from, on_circle(start, first, heading), on_circle(end, last, heading), self.to];
-            let motions = [arc(poses[0], poses[1], first), line(length), arc(poses[2], poses[3], last)];
+            let lead = turn_between(self.from.heading, heading);
+            let motions = [arc(lead, first), line(length), arc(shorter(self.turn - lead), last)];
             self.in_each_gear(Word { poses, motions }, offer);
         }
     }
@@ -158,12 +165,19 @@ impl Words {
     fn by_arc(self, radius: f64, offer: &mut impl FnMut(Word)) {
         let (start, end) = (centre(self.from, radius), centre(self.to, radius));
         let height = (4.0 * radius * radius / start.distance_squared(end) - 0.25).sqrt();
-        for side in [radius.signum(), -radius.signum()].into_iter().filter(|_| height < 1e3) {
+        if !(..1e3).contains(&height) {
+            return;
+        }
+        // The three centres are a triangle, and its two base angles are equal.
+        let (to_base, base_angle) =
+            (turn_between(self.from.heading, (end - start).perp() * radius), angle_of(DVec2::new(0.5, height)));
+        for side in [radius.signum(), -radius.signum()] {
             let middle = start.midpoint(end) + (end - start).perp() * height * side;
             let junction = |centre: DVec2| on_circle(centre, radius, ((middle - centre) / (2.0 * radius)).perp());
             let poses = [self.from, junction(start), junction(end), self.to];
+            let (lead, inner) = (shorter(to_base + side * base_angle), shorter(PI - 2.0 * side * base_angle));
             let motions =
-                [(0, radius), (1, -radius), (2, radius)].map(|(n, radius)| arc(poses[n], poses[n + 1], radius));
+                [arc(lead, radius), arc(inner, -radius), arc(shorter(shorter(self.turn - lead) - inner), radius)];
             self.in_each_gear(Word { poses, motions }, offer);
         }
     }
@@ -199,9 +213,12 @@ fn line(length: f64) -> Motion {
     Motion { length: if length.abs() < NO_LENGTH { 0.0 } else { length }, turn: 0.0 }
 }
 
-/// The shorter way round a circle.
-fn arc(from: Pose, to: Pose, radius: f64) -> Motion {
-    let turn = turn_between(from.heading, to.heading);
+/// Takes at most a whole turn either way, and gives the shorter one to the same heading.
+fn shorter(turn: f64) -> f64 {
+    turn - TAU.copysign(turn) * f64::from(turn.abs() > PI)
+}
+
+fn arc(turn: f64, radius: f64) -> Motion {
     let is_none = turn.abs() <= NO_TURN && (turn * radius).abs() < 10.0 * NO_TURN;
     if is_none { Motion::default() } else { Motion { length: turn * radius + 0.0, turn } }
 }
@@ -218,7 +235,7 @@ fn every_word_leads_from_the_one_pose_to_the_other() {
             point: DVec2::new(number(5.0), number(5.0)),
             heading: crate::geometry::direction(number(4.0) * TAU / 4.0),
         };
-        let words = Words { from: pose(), to: pose(), may_reverse: case % 2 == 0, swings: [Swing::FREE; 2] };
+        let words = Words::new(pose(), pose(), case % 2 == 0, [Swing::FREE; 2]);
         let mut follow = |word: Word| {
             let end = word.curves().fold(words.from, |pose, (curve, is_backwards)| {
                 assert!(

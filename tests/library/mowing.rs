@@ -6,7 +6,7 @@ use lawnpath::{Options, Piece, PieceKind, Request, Route, Status, check_pieces, 
 
 use crate::support::checker::{Point, length};
 use crate::support::field::{farthest_from, field, inspected, plan_through};
-use crate::support::mown::{Cut, Kind, small_mower};
+use crate::support::mown::{Cut, Job, Kind, small_mower};
 use crate::support::random::each_seed;
 
 /// Stripes from x 2 to 8, upwards from y 3.
@@ -134,4 +134,35 @@ fn the_body_keeps_its_gap_from_an_obstacle_on_the_next_stripes_too() {
     assert!(runs(&route, PieceKind::Detour).concat().iter().all(|piece| piece.length > 0.0), "{route:?}");
     options.tracking_error = Some(0.05);
     assert_eq!(check_pieces(&grid, &route.pieces, &Request::new(&[], &options)).unwrap(), []);
+}
+
+/// A small lawn with one lap and one bed, whose stripes are much closer than the robot can turn.
+fn narrow_stripes(seed: u64) -> Job {
+    Kind { size: (6.0, 5.0), beds: 1, laps: 1, swath: 0.16, headland: 0.32, is_dense: false }.job(seed)
+}
+
+#[test]
+fn a_single_lap_is_mown_even_if_most_of_it_runs_along_the_stripes() {
+    for seed in [1, 13, 18, 33, 48, 54] {
+        let job = narrow_stripes(seed);
+        let route = thin(&job.grid, &job.plan, &Options::default()).unwrap();
+        assert!(route.pieces.iter().all(|piece| piece.kind != PieceKind::Transit), "seed {seed}");
+    }
+}
+
+#[test]
+fn turns_are_made_anew_to_cut_what_the_rest_of_the_route_leaves() {
+    let job = narrow_stripes(0);
+    let route = inspected(&job.grid, &job.plan, &[], &small_mower(false), 0).unwrap();
+    // Turns that each care only for their own stripes leave 0.95 m², on a route that is 1.36 times the plan.
+    assert!(route.uncut_area < 0.8 && route.length < 1.36 * route.input_length, "{}", route.message());
+}
+
+#[test]
+fn a_lap_that_hugs_a_wall_is_joined_from_beside_it_and_the_job_goes_on() {
+    for seed in [1, 121, 181, 201] {
+        let job = Kind { size: (6.0, 5.0), beds: 1, laps: 2, swath: 0.26, headland: 0.26, is_dense: false }.job(seed);
+        let route = inspected(&job.grid, &job.plan, &[], &small_mower(false), seed).unwrap();
+        assert!(route.length > route.input_length, "seed {seed}: {}", route.message());
+    }
 }

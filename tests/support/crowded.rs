@@ -24,7 +24,9 @@ pub fn rounded(plan: &[Point], scale: f64) -> Vec<Point> {
 
 /// Stripes of `length` poses each, `spacing` metres apart.
 pub fn stripes(count: usize, length: usize, spacing: f64) -> Vec<Point> {
-    let place = |stripe: usize, step: usize| if stripe.is_multiple_of(2) { step } else { length - 1 - step };
+    let place = |stripe: usize, step: usize| {
+        if stripe.is_multiple_of(2) { step } else { length - 1 - step }
+    };
     let poses = (0..count).flat_map(|stripe| (0..length).map(move |step| (stripe, place(stripe, step))));
     poses.map(|(stripe, place)| (0.05 * place as f64, spacing * stripe as f64)).collect()
 }

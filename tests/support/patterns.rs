@@ -38,7 +38,9 @@ impl Pattern {
         };
         match self {
             Self::Stripes => {
-                let ends = |stripe: usize| if stripe.is_multiple_of(2) { [-x, x] } else { [x, -x] };
+                let ends = |stripe: usize| {
+                    if stripe.is_multiple_of(2) { [-x, x] } else { [x, -x] }
+                };
                 (0..count + random.below(5)).flat_map(|stripe| ends(stripe).map(|x| (x, inset(stripe) - 2.0))).collect()
             }
             Self::Laps => (0..count - 1)

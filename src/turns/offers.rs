@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use super::words::Word;
 
-/// What is known of a way. Each stage costs more to reach, and can only raise its price.
+/// What is known of a way. Once it has a word, each stage costs more to reach, and can only raise its price.
 #[derive(Clone, Copy)]
 pub enum Stage {
-    /// Only how far it must lead. No word has been made yet.
+    /// Only a guess, from how far it leads. No word has been made yet.
     Unworded { is_sharp: bool },
     /// Its form, and the grass that it leaves.
     Weighed(Word),

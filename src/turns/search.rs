@@ -22,6 +22,10 @@ const WINDOW: f64 = 7.5;
 const PATIENCE: f64 = 6.0;
 /// Between two stations beside the track it is fewer, since there are many of those.
 const ASIDE_WINDOW: f64 = 3.3;
+/// Until the words between two stations are made, they are taken to lose this share of the grass between those: going
+/// forwards, with reversing, and turning sharply. So far stations are tried only if near ones are dear. A loop often cuts
+/// what it gives up, and the other turns seldom do.
+const LIKELY_LOST: [f64; 3] = [0.05, 0.18, 0.5];
 /// A pin is not passed over by a word that starts or ends within this many cells of it.
 const AT_PIN: f64 = 1e-4;
 
@@ -173,7 +177,10 @@ impl<'a> Search<'a> {
         for source in sources.filter(|_| to.role != Role::Start).filter(is_source) {
             let from = &self.nodes[source].station;
             let least = self.price_before([source, target]) + from.pose.point.distance(to.pose.point);
-            for (is_sharp, extra) in [(false, 0.0), (true, self.tariff.sharp_turn(0.0, self.is_mowing(from, to)))] {
+            let given_up = UNCUT * self.grass.worth(self.nodes[source].tufts..self.nodes[target].tufts);
+            let round = given_up * LIKELY_LOST[usize::from(self.tariff.robot.may_reverse)];
+            let sharp = given_up * LIKELY_LOST[2] + self.tariff.sharp_turn(0.0, self.is_mowing(from, to));
+            for (is_sharp, extra) in [(false, round), (true, sharp)] {
                 offers.add(Offer { price: least + extra, source, stage: Stage::Unworded { is_sharp } });
             }
         }

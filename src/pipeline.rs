@@ -77,7 +77,7 @@ fn in_parts(checker: &Checker, budget: &Budget, span: Span) -> Vec<Stroke> {
 }
 
 fn proved(checker: &Checker, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
-    match checker.prove(&strokes) {
+    match checker.prove_found(&strokes) {
         Ok(()) => Ok(strokes),
         Err(fault) => Err(checker.refusal(strokes.get(fault.stroke), fault)),
     }

@@ -19,6 +19,8 @@ fn main() {
         ["judge", "cells", folder] => peers::cells::judge(folder.as_ref()),
         ["export", "moved", folder] => peers::moved::export(folder.as_ref()),
         ["judge", "moved", folder] => peers::moved::judge(folder.as_ref()),
+        ["export", "turns", folder] => peers::turns::export(folder.as_ref()),
+        ["judge", "turns", folder] => peers::turns::judge(folder.as_ref()),
         ref chosen => {
             let sections: [(_, fn()); 12] = [
                 ("cells", sections::cells),

@@ -68,6 +68,17 @@ impl Arc {
     }
 
     pub fn distance_to_block(&self, block: Block) -> f64 {
+        // A block that is wholly outside the circle, or wholly inside, has one point that is nearest to it.
+        let (low, high) = block.corners();
+        let nearest = self.centre.max(low).min(high) - self.centre;
+        let middle = (low + high) / 2.0 - self.centre;
+        let farthest = middle + ((high - low) / 2.0).copysign(middle);
+        let (outside, inside) = (nearest.length(), farthest.length());
+        if outside > self.radius && self.spans(nearest, outside) {
+            return outside - self.radius;
+        } else if inside < self.radius && self.spans(farthest, inside) {
+            return self.radius - inside;
+        }
         let sides = block.sides().into_iter().map(|side| self.distance_to_segment(side));
         sides.fold(block.distance_to(self.ends[0]), f64::min)
     }

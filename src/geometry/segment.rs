@@ -49,19 +49,21 @@ impl Segment {
         points.iter().map(|&point| self.distance_squared_to(point)).fold(0.0, f64::max)
     }
 
+    #[inline]
     pub fn distance_to_block(self, block: Block) -> f64 {
         let (low, high) = block.corners();
-        let (centre, half) = ((low + high) / 2.0, (high - low) / 2.0);
-        let normal = (self.end - self.start).perp();
-        let side = normal.dot(centre - self.start);
-        let straddles_line = side.abs() <= normal.abs().dot(half);
-        if straddles_line && (self.start.min(self.end).cmple(high) & self.start.max(self.end).cmpge(low)).all() {
-            return 0.0;
+        let (centre, half, along) = ((low + high) / 2.0, (high - low) / 2.0, self.end - self.start);
+        let side = along.perp_dot(centre - self.start);
+        let overhang = side.abs() - along.perp().abs().dot(half);
+        // Shapes that are apart come closest at a vertex of one: the corner that faces the line, or else an end.
+        let progress = along.dot(centre - half.copysign(along.perp() * side) - self.start);
+        if overhang > 0.0 && progress > 0.0 && progress < along.length_squared() {
+            overhang / along.length()
+        } else if overhang <= 0.0 && block.distance_squared_to_box(self.start, self.end) == 0.0 {
+            0.0
+        } else {
+            block.distance_squared_to(self.start).min(block.distance_squared_to(self.end)).sqrt()
         }
-        // Shapes that are apart come closest at a vertex of one: an end, or the corner that faces the line.
-        let ends = block.distance_squared_to(self.start).min(block.distance_squared_to(self.end));
-        let facing_corner = centre - half.copysign(normal * side);
-        ends.min(self.distance_squared_to(facing_corner)).sqrt()
     }
 
     pub fn distance_to_segment(self, other: Self) -> f64 {

@@ -36,16 +36,19 @@ fn worst(points: &[DVec2], (first, last): (usize, usize), tolerance: f64) -> Opt
     let (mut leader, mut lead, mut turns_back) = (first, 0.0, None);
     for (number, &point) in (first + 1..).zip(&points[(first + 1).min(last)..last]) {
         let (progress, aside) = (along.dot(point - chord.start), along.perp_dot(point - chord.start));
-        let beyond = (-progress).max(progress - length);
-        let distance = aside * aside + if beyond > 0.0 { beyond * beyond } else { 0.0 };
-        if distance > most {
-            (farthest, most) = (Some(number), distance);
-        }
-        if progress > lead {
+        let mut distance = aside * aside;
+        // Nearly every point leads on along the chord, and that takes only these two tests.
+        if progress > lead && progress <= length {
             (leader, lead) = (number, progress);
-        } else if lead - progress > tolerance {
-            turns_back.get_or_insert(if leader > first { leader } else { number });
+        } else {
+            distance += (-progress).max(progress - length).max(0.0).powi(2);
+            if progress > lead {
+                (leader, lead) = (number, progress);
+            } else if lead - progress > tolerance {
+                turns_back.get_or_insert(if leader > first { leader } else { number });
+            }
         }
+        (farthest, most) = if distance > most { (Some(number), distance) } else { (farthest, most) };
     }
     farthest.or(turns_back)
 }

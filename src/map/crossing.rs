@@ -7,7 +7,7 @@ use glam::IVec2;
 use super::bands::{BANDS, LEVEL, PHASE_BITS, PHASES, SLOPE_BITS};
 use super::index::Index;
 use super::line::{CellLine, FRACTION, HALF};
-use super::strips::{STRIP, Strips};
+use super::strips::{EVERY_ROW, STRIP, Strips};
 use crate::geometry::swapped_if;
 
 const WIDTH: i64 = STRIP as i64;
@@ -48,8 +48,6 @@ impl CellLine {
     /// cell in that band is looked at singly.
     #[inline(always)]
     pub fn first_blocked(&self, index: &Index) -> Option<i32> {
-        const EVERY_ROW: u64 = u64::MAX / 0xff;
-
         let Crossing { strips, bands, slope, mut strip, last_strip, mut lowest, dip } = self.crossing(index);
         let (start, is_forward) = (self.start.as_i64vec2(), self.sign > 0);
         // The columns from the start on, whichever way that is.

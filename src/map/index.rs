@@ -21,6 +21,8 @@ pub struct Index {
     pub has_unknown: bool,
     /// The highest value that a cell has had.
     pub highest: i8,
+    /// The lowest value above 0 that a cell has had, or more than any.
+    pub(super) lowest: u8,
     /// Cut along x, then along y.
     pub(super) strips: [Strips; 2],
     pub(super) tiles: Tiles,
@@ -31,7 +33,8 @@ impl Index {
         let (size, width, height) = (grid.size(), grid.cols(), grid.rows());
         let (strips, tiles) =
             ([Strips::zeros(width, height), Strips::zeros(height, width)], Tiles::free(width, height));
-        let mut index = Self { blocking, size, has_costs: false, has_unknown: false, highest: 0, strips, tiles };
+        let mut index =
+            Self { blocking, size, has_costs: false, has_unknown: false, highest: 0, lowest: u8::MAX, strips, tiles };
         index.survey(grid.values(), Block { min: IVec2::ZERO, max: size - 1 }, true);
         index
     }

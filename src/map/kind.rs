@@ -3,7 +3,7 @@
 
 use glam::IVec2;
 
-use super::{Grid, INSCRIBED, OCCUPIED};
+use super::{Blocking, Grid, INSCRIBED, OCCUPIED};
 
 /// From this probability on, `map_server` takes a cell to be occupied.
 const LIKELY: i8 = 65;
@@ -17,8 +17,14 @@ pub fn is_doubtful(value: i8) -> bool {
 
 impl Grid {
     /// The `occupied_threshold` that suits this map. Where the kind is unclear it is the lower one, which is the safer.
-    pub(crate) fn usual_threshold(&self) -> i8 {
+    ///
+    /// `if_plain` is what blocks on a map whose threshold is 100. Most are such, so its index is needed anyway, and that
+    /// often shows that no value is in doubt.
+    pub(crate) fn usual_threshold(&self, if_plain: Blocking) -> i8 {
         *self.usual_threshold.get_or_init(|| {
+            if self.index(if_plain).lowest >= OCCUPIED as u8 {
+                return OCCUPIED;
+            }
             // With no early exit inside a batch, this is vectorised.
             let has_doubt = |batch: &[i8]| batch.iter().fold(false, |any, &value| any | is_doubtful(value));
             if self.values.chunks(1024).any(has_doubt) && !self.is_inflated() { LIKELY } else { OCCUPIED }

@@ -7,6 +7,8 @@ use wide::{i8x16, u16x8};
 pub const STRIP: i32 = 8;
 /// How many cells of one lane are read at once.
 pub const WORD: i32 = 32;
+/// Times the bits of some columns, this gives those columns of a window.
+pub const EVERY_ROW: u64 = u64::MAX / 0xff;
 /// Spare bytes at each end, for reads that hang over the edge of the map.
 const MARGIN: usize = WORD as usize;
 
@@ -53,15 +55,15 @@ impl Strips {
         low | high << 16
     }
 
-    /// Whether no cell is blocked in some rows of a strip, all of which are on the map.
+    /// The windows over some rows of a strip, laid on each other. All the rows are on the map.
     #[inline(always)]
-    pub fn is_clear(&self, strip: i32, mut across: i32, mut rows: i32) -> bool {
+    pub fn blocked(&self, strip: i32, mut across: i32, mut rows: i32) -> u64 {
         let mut blocked = 0;
         while rows > 8 {
             blocked |= self.window(strip.into(), across.into());
             (across, rows) = (across + 8, rows - 8);
         }
-        blocked | self.window(strip.into(), across.into()) << (8 * (8 - rows)) == 0
+        blocked | self.window(strip.into(), across.into()) << (8 * (8 - rows))
     }
 
     #[inline(always)]

@@ -32,7 +32,12 @@ impl Index {
                 let rows: [&[[i8; WIDTH]]; HEIGHT] =
                     std::array::from_fn(|row| &values[(band * HEIGHT + row) * width..].as_chunks().0[..whole_end]);
                 for pair in first..whole_end {
-                    self.take(rows.map(|row| i8x16::new(row[pair])), (band, pair), were_free, &mut extremes);
+                    self.take(
+                        std::array::from_fn(|row| i8x16::new(rows[row][pair])),
+                        (band, pair),
+                        were_free,
+                        &mut extremes,
+                    );
                 }
             }
             for pair in whole_end.max(first)..end {
@@ -45,7 +50,8 @@ impl Index {
         }
         let Extremes { least, greatest, signs } = extremes;
         self.highest = greatest.to_array().into_iter().fold(self.highest, |most, byte| most.max((byte ^ 0x80) as i8));
-        self.has_costs |= least.to_array().into_iter().any(|less| less < self.blocking.threshold as u8 - 1);
+        self.lowest = least.to_array().into_iter().fold(self.lowest, |lowest, less| lowest.min(less.saturating_add(1)));
+        self.has_costs = self.lowest < self.blocking.threshold as u8;
         self.has_unknown |= signs.to_bitmask() != 0;
     }
 

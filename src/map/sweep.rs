@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use glam::{DVec2, IVec2, Vec2Swizzles};
 
 use super::index::Index;
-use super::strips::{STRIP, WORD};
+use super::strips::{EVERY_ROW, STRIP, WORD};
 use crate::geometry::{Block, Curve, HALF_DIAGONAL, SLACK, Segment, floor, quick_floor, swapped_if};
 
 impl Index {
@@ -83,7 +83,7 @@ impl Index {
                 let lowest = quick_floor(lowest_at_zero + f64::from(strip) * (WIDTH * slope));
                 let is_on_the_map = strip >= 0 && strip < size.x / STRIP && lowest >= 0 && lowest <= size.y - lanes;
                 count += 1;
-                if !(is_on_the_map && strips.is_clear(strip, lowest, lanes)) {
+                if !(is_on_the_map && strips.blocked(strip, lowest, lanes) == 0) {
                     return Some((lowest, lowest + lanes - 1));
                 }
             }
@@ -117,11 +117,15 @@ impl Index {
 
     pub fn is_clear(&self, block: Block) -> bool {
         let size = block.max - block.min;
-        let axis = usize::from(size.y > size.x);
-        self.contains(block.min)
-            && self.contains(block.max)
-            && (block.min[1 - axis]..=block.max[1 - axis])
-                .all(|lane| self.free_run(axis, IVec2::new(block.min[axis], lane), block.max[axis] + 1) > size[axis])
+        // Strips run the block's long way, so that it is in few of them.
+        let axis = usize::from(size.x > size.y);
+        let [min, max] = [block.min, block.max].map(|corner| swapped_if(axis == 1, corner));
+        let is_clear = |strip: i32| {
+            let columns =
+                (0xff << (min.x - strip * STRIP).max(0)) & (0xff >> (strip * STRIP + STRIP - 1 - max.x).max(0));
+            self.strips(axis).blocked(strip, min.y, max.y - min.y + 1) & (columns * EVERY_ROW) == 0
+        };
+        self.contains(block.min) && self.contains(block.max) && (min.x / STRIP..=max.x / STRIP).all(is_clear)
     }
 
     /// The steps of a path that may come within `radius` of a blocked cell, each as the point that it leads to.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{DVec2, IVec2};
 
+use super::LONGEST_STEP;
 use super::path::Path;
 use crate::geometry::{Block, SLACK, Segment};
 
@@ -31,6 +32,12 @@ impl Path<'_> {
             rough,
             |least, batch| if least > SLACK && batch.len() > 1 { self.room_along(batch, least) } else { least },
         )
+    }
+
+    /// Whether a cell is so far from both ends that any step within the margin of it has counted towards that margin.
+    pub(super) fn is_far_from_ends(&self, cell: IVec2, margin: f64) -> bool {
+        let reach = self.in_cells(APPROACH) + 2.0 * LONGEST_STEP + margin;
+        [0, self.goal()].into_iter().all(|end| Block::cell(cell).distance_squared_to(self.points[end]) > reach * reach)
     }
 
     /// The least distance from some steps to a blocked cell, or `least` if that is less.

@@ -28,6 +28,8 @@ pub struct Plan<'a> {
     pub docks: [Option<Approach>; 2],
     /// The runs of samples at which the plan touches something that the route must go round.
     pub obstructions: Vec<Range<usize>>,
+    /// Whether the clearance is the least that the plan has on this map, away from its ends.
+    has_own_margin: bool,
 }
 
 impl<'a> Deref for Plan<'a> {
@@ -54,6 +56,10 @@ impl<'a> Plan<'a> {
         });
         let clearance = Clearance::new(&path, || *margin);
 
+        let has_own_margin = matches!(clearance, Clearance::Planners(cells) if request.is_trusted && cells <= *margin)
+            && settled.is_none()
+            && obstructions.is_empty();
+
         let mut pins = merged(&via.poses, &headings.cusps);
         let spans = match settled {
             Some(settled) => settled.spans_from(request.first_index),
@@ -71,7 +77,7 @@ impl<'a> Plan<'a> {
             || !obstructions.is_empty()
             || docks.iter().flatten().any(|dock| dock.way.len() > 1);
         let rules = Rules::new(&path, &robot, clearance, docks[1].is_some(), must_move);
-        Ok(Self { path, robot, rules, headings, spans, via, pins, docks, obstructions })
+        Ok(Self { path, robot, rules, headings, spans, via, pins, docks, obstructions, has_own_margin })
     }
 
     /// The first and last poses that the ways out of the dock and into it leave to the spans.
@@ -112,6 +118,11 @@ impl<'a> Plan<'a> {
         };
         let parts = self.away_from(&self.obstructions, false).into_iter().map(poses);
         parts.filter(move |&[first, last]| first < last && [first, last] != [span.first, span.last]).collect()
+    }
+
+    /// Whether the plan is known to keep its whole clearance from a blocked cell, and so excuses nothing there.
+    pub fn keeps_clear_of(&self, cell: IVec2) -> bool {
+        self.has_own_margin && self.is_far_from_ends(cell, self.rules.clearance.distance())
     }
 
     /// The pins that lie between two poses.

@@ -6,7 +6,7 @@ use super::Options;
 use crate::error::{Error, Status};
 use crate::geometry::{Polygon, Pose, SLACK, direction};
 use crate::limits;
-use crate::map::{Grid, Thresholds};
+use crate::map::{Grid, OCCUPIED, Thresholds};
 
 /// Metres that a body keeps from obstacles where there is room, if `tracking_error` is unset.
 const USUAL_TRACKING_ERROR: f64 = 0.1;
@@ -96,23 +96,20 @@ impl Robot {
             ("turning_radius", robot.turning_radius, limits::TURNING_RADIUS_CELLS),
             ("a body of", robot.body.as_ref().map_or(0.0, |body| span(body.bounds())), limits::FOOTPRINT_CELLS),
         ];
-        let width = robot.body.as_ref().map(|body| 2.0 * (body.depth_of(DVec2::ZERO) + robot.least_gap));
+        let in_metres = |cells: f64| (cells * grid.resolution()) as f32;
+        let width = robot.body.as_ref().map_or(0.0, |body| 2.0 * (body.depth_of(DVec2::ZERO) + robot.least_gap));
         let widest = f64::from(grid.size().max_element());
-        if let Some(width) = width.filter(|&width| width > widest && sizes.iter().all(|size| size.1 <= size.2 + SLACK))
-        {
-            let [body, map] = [width, widest].map(|cells| (cells * grid.resolution()) as f32);
-            let message =
-                format!("the body needs {body:?} m, and the whole map is {map:?} m across. Check their units");
-            return Err(Error::new(Status::InvalidPlan, message));
-        }
-        let Some((name, cells, limit)) = sizes.into_iter().find(|size| size.1 > size.2 + SLACK) else {
-            return Ok(robot);
+        let message = match sizes.into_iter().find(|size| size.1 > size.2 + SLACK) {
+            Some((name, cells, limit)) => {
+                format!("{name} {:?} m is over the limit of {limit} cells on this map", in_metres(cells))
+            }
+            None if width > widest => {
+                let [body, map] = [width, widest].map(in_metres);
+                format!("the body needs {body:?} m, and the whole map is {map:?} m across. Check their units")
+            }
+            None => return Ok(robot),
         };
-        let metres = (cells * grid.resolution()) as f32;
-        Err(Error::new(
-            Status::InvalidPlan,
-            format!("{name} {metres:?} m is over the limit of {limit} cells on this map"),
-        ))
+        Err(Error::new(Status::InvalidPlan, message))
     }
 
     /// How far the body reaches from the turning centre.
@@ -138,7 +135,10 @@ impl Robot {
 impl Options {
     /// What the values of a map mean. It takes options that have been validated.
     pub(crate) fn thresholds(&self, grid: &Grid) -> Thresholds {
-        let occupied = self.occupied_threshold.map_or_else(|| grid.usual_threshold(), |value| value as i8);
-        Thresholds { occupied, blocked: self.blocked_threshold as i8, allow_unknown: self.allow_unknown }
+        let plain =
+            Thresholds { occupied: OCCUPIED, blocked: self.blocked_threshold as i8, allow_unknown: self.allow_unknown };
+        let occupied =
+            self.occupied_threshold.map_or_else(|| grid.usual_threshold(plain.blocking()), |value| value as i8);
+        Thresholds { occupied, ..plain }
     }
 }

@@ -104,6 +104,8 @@ fn parts(route: &Route, checker: &Checker, limits: &Limits) -> Vec<Part> {
         turn: route.final_turn,
         ..*last
     });
+    // The last leg, and whether the body has room all along it.
+    let mut known = None::<(usize, Stroke, bool)>;
     for (number, piece) in route.pieces.iter().chain(&arrival).enumerate() {
         let is_mowing =
             stripes.is_some_and(|(first, last)| (first..=last).contains(&number)) && piece.kind != PieceKind::Transit;
@@ -123,7 +125,10 @@ fn parts(route: &Route, checker: &Checker, limits: &Limits) -> Vec<Part> {
         let mut left = piece.length.abs() * (1.0 - 1e-9);
         while let Some(ends) = places.next_if(|_| left > 0.0) {
             let ((leg, from), to) = (ends[0], if ends[1].0 == ends[0].0 { ends[1].1 } else { 1.0 });
-            let stroke = route.legs[leg].stroke(&route.placement);
+            let (_, stroke, has_room) = *known.insert(known.filter(|known| known.0 == leg).unwrap_or_else(|| {
+                let stroke = route.legs[leg].stroke(&route.placement);
+                (leg, stroke, care(checker, &stroke) >= 1.0)
+            }));
             let stroke = Stroke { curve: stroke.curve.part(from, to), ..stroke };
             let (length, turn, pose) =
                 (route.legs[leg].length * (to - from), stroke.curve.turn, pose_of(plan, &stroke, from.midpoint(to)));
@@ -134,7 +139,7 @@ fn parts(route: &Route, checker: &Checker, limits: &Limits) -> Vec<Part> {
                 start: route.pose_at(leg, from),
                 length,
                 turn,
-                top_speed: top_speed * care(checker, &stroke),
+                top_speed: if has_room { top_speed } else { top_speed * care(checker, &stroke) },
                 blade: blade(pose),
             });
             left -= length.abs();

@@ -1,10 +1,11 @@
 //! A moved route keeps its clearance from every blocked cell, unless the plan is as tight nearby.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::f64::consts::SQRT_2;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::IVec2;
+use rustc_hash::FxHashMap;
 
 use super::steps::needs_min_clearance;
 use super::{Berth, Rule, Run, Verdict, Violation};
@@ -21,11 +22,18 @@ pub struct Margin<'a> {
     /// No blocked cell demands more than this.
     pub wanted: f64,
     berth: OnceCell<Berth>,
+    /// What each cell demands. A route passes the same few many times, and so do the searches.
+    known: RefCell<FxHashMap<IVec2, f64>>,
 }
 
 impl<'a> Rule<'a> for Margin<'a> {
     fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, wanted: plan.rules.clearance.distance().max(2.0 * SLACK), berth: OnceCell::new() }
+        Self {
+            plan,
+            wanted: plan.rules.clearance.distance().max(2.0 * SLACK),
+            berth: OnceCell::new(),
+            known: RefCell::default(),
+        }
     }
 
     fn moved(&self, run: &Run) -> Verdict {
@@ -48,6 +56,10 @@ impl<'a> Rule<'a> for Margin<'a> {
 impl Margin<'_> {
     /// How far the route must stay from a blocked cell.
     pub fn demand(&self, cell: IVec2) -> f64 {
+        *self.known.borrow_mut().entry(cell).or_insert_with(|| self.work_out_demand(cell))
+    }
+
+    fn work_out_demand(&self, cell: IVec2) -> f64 {
         let (plan, berth) = (self.plan, self.berth.get_or_init(|| self.berth_of_plan()));
         let as_the_plan = berth.tightest_near(cell, self.wanted + NEIGHBOURHOOD) - SLACK / 2.0;
         let may_touch =

@@ -161,6 +161,16 @@ impl Checker<'_> {
         self.parts(strokes, false).try_for_each(|part| part.1)
     }
 
+    /// The same for a route that a search has just found. If that keeps the plan's poses, only the rules have allowed each
+    /// leg, and to ask them again would take as long as the search did.
+    pub fn prove_found(&self, strokes: &[Stroke]) -> Verdict {
+        if self.plan.rules.keeps_poses {
+            debug_assert!(self.parts(strokes, false).all(|part| part.1.is_ok()));
+            return self.whole(strokes, self.plan.ends()[0]);
+        }
+        self.prove(strokes)
+    }
+
     /// The same for the rest of a route, from where the robot has got to.
     pub fn prove_rest(&self, strokes: &[Stroke], start: End) -> Verdict {
         self.whole(strokes, start)?;

@@ -63,6 +63,8 @@ impl Sight<'_> {
             grazes |= touches;
             let demand = if touches && self.plan.is_occupied(cell) {
                 SLACK
+            } else if self.plan.keeps_clear_of(cell) {
+                self.wanted - SLACK - 1e-12
             } else if self.is_excused_near(&mut excuse, leg, Block::cell(cell), distance + SLACK) {
                 0.0
             } else {

@@ -1,8 +1,10 @@
 //! A small hybrid A* through one trouble. The arcs that it drives become candidates for the chain.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::BinaryHeap;
 use std::f64::consts::TAU;
+
+use rustc_hash::FxHashSet;
 
 use super::bend::{Arrival, Bend, Coil};
 use super::candidates::BESIDE;
@@ -91,7 +93,7 @@ impl Search<'_> {
             });
         }
         let finest_turn = self.steps[1..].iter().map(|step| step.1.abs()).fold(1.0, f64::min);
-        let (mut seen, mut farthest, mut in_vain) = (HashSet::new(), 0, 0);
+        let (mut seen, mut farthest, mut in_vain) = (FxHashSet::default(), 0, 0);
         while in_vain < self.effort.patience {
             in_vain += 1;
             let (number, key) = std::iter::from_fn(|| self.queue.pop())

@@ -25,7 +25,7 @@ fn carried_over(route: &Route, grid: &Grid, request: &Request) -> Option<Route> 
     let mut strokes: Vec<_> = route.pieces.iter().map(|piece| piece.stroke(grid.placement())).collect();
     // Strokes that shared a stretch of the old plan share one of the new.
     let mut place = 0.0;
-    for run in strokes.chunk_by_mut(|a, b| a.stretch.map(f64::to_bits) == b.stretch.map(f64::to_bits)) {
+    for run in strokes.chunk_by_mut(Stroke::shares_stretch) {
         let end = run[run.len() - 1].curve.end.point;
         let on_steps = (place as usize..plan.goal())
             .map(|pose| pose as f64 + Curve::line(plan.points[pose], plan.points[pose + 1]).nearest_to(end));

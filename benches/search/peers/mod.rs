@@ -3,6 +3,7 @@
 pub mod cells;
 pub mod moved;
 mod quality;
+pub mod turns;
 
 use std::path::Path;
 

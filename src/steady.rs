@@ -16,7 +16,7 @@ use crate::route::{Piece, PlanarPose, Progress, Route};
 /// The share by which the rest of a route may differ in length from the new one. More is another way, not noise.
 const SAME_LENGTH: f64 = 0.05;
 /// Radians of turning that a new route must save, to replace one that is still good.
-const SAME_TURNING: f64 = 0.1;
+const SAME_TURNING: f64 = 0.05;
 /// Metres ahead at which a controller steers for its route.
 const LOOKAHEAD: f64 = 0.6;
 /// Metres and radians within which two goals are the same. A goal that went through a transform is never exact.
@@ -60,7 +60,7 @@ impl Steady {
     ///
     /// The earlier route is kept if the robot is on it, it passes the checker on this map, no place on it has become
     /// costlier or tighter, and its length is within 5% or 0.15 m of the new route's. If the robot's heading is given,
-    /// the new route must also not save it more than 0.1 rad of turning. If the new plan is blocked, the first two are
+    /// the new route must also not save it more than 0.05 rad of turning. If the new plan is blocked, the first two are
     /// enough. A kept route starts at its point nearest to the robot, and its indexes and figures are about the plan
     /// that it was made of.
     ///

@@ -4,12 +4,12 @@ use lawnpath::Grid;
 
 /// The value of the cells at which a round robot would touch something.
 const INSCRIBED: i8 = 99;
-/// Cells beyond the inflation. A planner's way keeps about this far from its edge, and a straight line would graze it.
-const BEYOND: u16 = 2;
+/// Cells beyond the inflation. With the room that a route leaves at its corners, that is as much as a planner's way has.
+const BEYOND: f64 = 0.75;
 /// Metres. An inflation that is wider than this only guides the planner.
 const WIDEST: f64 = 0.75;
 /// A plan that only grazes the inflation enters no cell that costs this much more than those at its edge.
-const GRAZE: i8 = 10;
+const GRAZE: i8 = 3;
 
 /// The graded cells between an inscribed cell and a free one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ struct Band {
 pub fn clearance(grid: &Grid, plan: &[(f64, f64)]) -> Option<f64> {
     // A row crosses the band beside a slanting wall at a slant, so the shortest crossing is its width.
     let band = grid.values().chunks(grid.cols()).step_by(4).flat_map(bands).min()?;
-    let metres = (f64::from(band.cells.saturating_add(BEYOND)) * grid.resolution()).min(WIDEST);
+    let metres = ((f64::from(band.cells) + BEYOND) * grid.resolution()).min(WIDEST);
     let is_at_an_end =
         |(x, y): (f64, f64)| [plan[0], plan[plan.len() - 1]].iter().any(|end| (end.0 - x).hypot(end.1 - y) < metres);
     let mut costs = plan.iter().filter(|&&at| !is_at_an_end(at)).filter_map(|&at| grid.value(grid.cell_at(at)?));

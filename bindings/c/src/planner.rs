@@ -56,7 +56,7 @@ impl Memory {
     /// the route that is held.
     fn options(&mut self, grid: &Grid, settings: &Settings, plan: &[(f64, f64)]) -> Options {
         let mut options = settings.options.clone();
-        let Some(&goal) = plan.last() else { return options };
+        let Some(&goal) = plan.last().filter(|_| options.clearance.is_none()) else { return options };
         let is_near = |a: (f64, f64), b: (f64, f64), within: f64| (a.0 - b.0).hypot(a.1 - b.1) < within;
         let was_tight =
             self.tight.iter().position(|ends| is_near(ends[1], goal, COPIED) && is_near(ends[0], plan[0], SAME_DRIVE));
@@ -68,7 +68,7 @@ impl Memory {
             self.tight.drain(..usize::from(self.tight.len() == MOST_DRIVES));
             self.tight.push([plan[0], goal]);
         }
-        options.clearance = options.clearance.or(beyond.map(|metres| metres.max(options.min_clearance)));
+        options.clearance = beyond.map(|metres| metres.max(options.min_clearance));
         options
     }
 }

@@ -13,8 +13,10 @@ use crate::recheck::{Recheck, mended, recheck};
 use crate::request::{Options, Plan, Request};
 use crate::route::{Piece, PlanarPose, Progress, Route};
 
-/// The share by which the rest of a route may differ in length from the new one. More is another way, not noise.
-const SAME_LENGTH: f64 = 0.05;
+/// A new route replaces the last if it is shorter by this share of its length, and by these metres.
+const SHORTER: (f64, f64) = (0.05, 0.15);
+/// The same if it is longer. Up to this, a planner only wavers between two ways that it finds as good. More is meant.
+const LONGER: (f64, f64) = (0.2, 0.6);
 /// Radians of turning that a new route must save, to replace one that is still good.
 const SAME_TURNING: f64 = 0.05;
 /// Metres ahead at which a controller steers for its route.
@@ -59,7 +61,7 @@ impl Steady {
     /// taken to be the robot's.
     ///
     /// The earlier route is kept if the robot is on it, it passes the checker on this map, no place on it has become
-    /// costlier or tighter, and its length is within 5% or 0.15 m of the new route's. If the robot's heading is given,
+    /// costlier or tighter, and the new route is neither 5% shorter nor 20% longer. If the robot's heading is given,
     /// the new route must also not save it more than 0.05 rad of turning. If the new plan is blocked, the first two are
     /// enough. A kept route starts at its point nearest to the robot, and its indexes and figures are about the plan
     /// that it was made of.
@@ -157,9 +159,10 @@ impl Held {
 
     /// `plan` is that of the new route.
     fn is_as_good_as(&self, new: &Route, plan: &Plan) -> bool {
-        let difference = (self.progress.distance_left(&self.route) - new.length).abs();
+        let saved = self.progress.distance_left(&self.route) - new.length;
+        let (share, metres) = if saved > 0.0 { SHORTER } else { LONGER };
         let mut ahead = self.ground.iter().filter(|(place, _)| *place >= self.progress);
-        difference <= (SAME_LENGTH * new.length).max(ON_ROUTE)
+        saved.abs() <= (share * new.length).max(metres)
             && !self.is_near_cusp()
             && !ahead.any(|(place, then)| Ground::at(plan, place.position(&self.route)).is_worse_than(then))
     }

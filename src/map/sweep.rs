@@ -125,7 +125,10 @@ impl Index {
                 (0xff << (min.x - strip * STRIP).max(0)) & (0xff >> (strip * STRIP + STRIP - 1 - max.x).max(0));
             self.strips(axis).blocked(strip, min.y, max.y - min.y + 1) & (columns * EVERY_ROW) == 0
         };
-        self.contains(block.min) && self.contains(block.max) && (min.x / STRIP..=max.x / STRIP).all(is_clear)
+        let is_empty = size.min_element() < 0;
+        self.contains(block.min)
+            && self.contains(block.max)
+            && (is_empty || (min.x / STRIP..=max.x / STRIP).all(is_clear))
     }
 
     /// The steps of a path that may come within `radius` of a blocked cell, each as the point that it leads to.

@@ -8,7 +8,7 @@ use crate::request::{Budget, Mark};
 use crate::rule::Checker;
 
 /// Cells pushed beyond what is wanted, so that a line between two places on the guide has room to pass a corner.
-const SPARE: f64 = 2.0;
+const SPARE: f64 = 1.0;
 /// How far a spot may be pushed for each cell that it is from a pin. A route leaves a wall at this slope at most.
 const SLOPE: f64 = 0.5;
 /// Pushing spreads spots apart round a corner. A gap of more cells than this gets another.

@@ -108,7 +108,7 @@ fn after_a_refusal_a_route_is_kept_only_while_it_passes() {
 
 #[test]
 fn a_robot_that_faces_away_must_be_able_to_turn_to_the_route() {
-    let plan = [(3.0, 5.02), GOAL];
+    let plan = [(3.0, 5.01), GOAL];
     let body = "[[0.6, 0.2], [0.6, -0.2], [-0.1, -0.2], [-0.1, 0.2]]".to_owned();
     let (car, mower) = (Options { min_turning_radius: 0.5, ..options() }, Options { footprint: body, ..options() });
     let keeps = |options, blocks: &[_], yaw| {
@@ -123,7 +123,7 @@ fn a_robot_that_faces_away_must_be_able_to_turn_to_the_route() {
 
 #[test]
 fn a_robot_that_would_swerve_back_to_its_route_gets_a_straight_one() {
-    for (y, is_held) in [(5.02, true), (5.12, false)] {
+    for (y, is_held) in [(5.01, true), (5.12, false)] {
         let (options, plan) = (options(), [(2.0, y), GOAL]);
         let request = Request { start_heading: Some(0.0), ..Request::new(&plan, &options) };
         assert_eq!(is_kept(under_way(&options), &map(&[]), &request), is_held);
@@ -145,4 +145,14 @@ fn each_via_pose_has_its_own_route_even_if_two_are_the_same() {
         steady.route(&grid, &Request::new(&[(1.0, 1.0), (2.0, 2.0 + 0.01 * goal as f64)], &options)).unwrap();
     }
     assert_eq!(steady.held.len(), MOST_ROUTES);
+}
+
+#[test]
+fn a_planner_that_wavers_to_a_longer_way_does_not_move_the_route_unless_that_is_much_longer() {
+    let options = Options { max_deviation: 0.2, ..options() };
+    // These ways are 12% and 41% longer than the line.
+    for (tip, is_held) in [(6.5, true), (8.0, false)] {
+        let plan = [(3.0, 5.0), (6.0, tip), GOAL];
+        assert_eq!(is_kept(under_way(&options), &map(&[]), &Request::new(&plan, &options)), is_held, "{tip}");
+    }
 }

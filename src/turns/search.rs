@@ -23,9 +23,9 @@ const PATIENCE: f64 = 6.0;
 /// Between two stations beside the track it is fewer, since there are many of those.
 const ASIDE_WINDOW: f64 = 3.3;
 /// Until the words between two stations are made, they are taken to lose this share of the grass between those: going
-/// forwards, with reversing, and turning sharply. So far stations are tried only if near ones are dear. A loop often cuts
-/// what it gives up, and the other turns seldom do.
-const LIKELY_LOST: [f64; 3] = [0.05, 0.18, 0.5];
+/// forwards, with reversing, and turning sharply. So far stations are tried only if near ones are dear. A forward loop often
+/// cuts what it gives up, and the other turns seldom do.
+const LIKELY_LOST: [f64; 3] = [0.0, 0.18, 0.5];
 /// A pin is not passed over by a word that starts or ends within this many cells of it.
 const AT_PIN: f64 = 1e-4;
 

@@ -4,7 +4,7 @@ use lawnpath::Grid;
 
 /// The value of the cells at which a round robot would touch something.
 const INSCRIBED: i8 = 99;
-/// Cells beyond the inflation. With the room that a route leaves at its corners, that is as much as a planner's way has.
+/// Cells beyond the inflation. A planner's way keeps about this far from its edge, and a straight line would graze it.
 const BEYOND: f64 = 1.5;
 /// Metres. An inflation that is wider than this only guides the planner.
 const WIDEST: f64 = 0.75;

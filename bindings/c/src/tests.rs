@@ -113,8 +113,8 @@ fn a_plan_that_keeps_out_of_the_inflation_gets_a_route_that_keeps_beyond_it() {
         let plan = navfn(&[(1.0, 5.0), (3.0, y), (7.0, y), (9.0, 5.0)], 0.0);
         route(&grid, values, ROUND, plan[0], &plan).least_clearance(&grid)
     };
-    assert!(clearance(6.25, &[]) > 0.59 && clearance(5.85, &[]) < 0.3);
-    assert!(clearance(6.25, &[("clearance", "0.1")]) < 0.58);
+    assert!(clearance(6.25, &[]) > 0.57 && clearance(5.85, &[]) < 0.3);
+    assert!(clearance(6.25, &[("clearance", "0.1")]) < 0.57);
 }
 
 #[test]

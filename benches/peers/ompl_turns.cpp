@@ -28,7 +28,9 @@ struct Map {
       return x >= 0 && y >= 0 && long(x) < cols && long(y) < rows && cells[long(y) * cols + long(x)] == '.';
     };
     bool is_clear = true;
-    for (int ahead = REAR; ahead <= FRONT; ++ahead) is_clear = is_clear && is_free(ahead, SIDE) && is_free(ahead, -SIDE);
+    for (int ahead = REAR; ahead <= FRONT; ++ahead) {
+      is_clear = is_clear && is_free(ahead, SIDE) && is_free(ahead, -SIDE);
+    }
     for (int left = 1 - SIDE; left < SIDE; ++left) is_clear = is_clear && is_free(REAR, left) && is_free(FRONT, left);
     return is_clear;
   }

@@ -78,6 +78,7 @@ fn far_corner(cell: IVec2, step: IVec2) -> DVec2 {
 
 /// 1 for each axis along which the next cell differs. With a `lead` above 0, the border across x comes first.
 #[inline(always)]
+#[expect(clippy::needless_bitwise_bool, reason = "which way a line steps cannot be predicted, so this must not branch")]
 fn crossings(cell: IVec2, goal: IVec2, lead: f64) -> IVec2 {
     let crosses_x = (cell.y == goal.y) | (cell.x != goal.x) & (lead > -1e-9);
     let crosses_y = (cell.x == goal.x) | (cell.y != goal.y) & (lead < 1e-9);

@@ -32,12 +32,7 @@ impl Index {
                 let rows: [&[[i8; WIDTH]]; HEIGHT] =
                     std::array::from_fn(|row| &values[(band * HEIGHT + row) * width..].as_chunks().0[..whole_end]);
                 for pair in first..whole_end {
-                    self.take(
-                        std::array::from_fn(|row| i8x16::new(rows[row][pair])),
-                        (band, pair),
-                        were_free,
-                        &mut extremes,
-                    );
+                    self.take(rows.map(|row| i8x16::new(row[pair])), (band, pair), were_free, &mut extremes);
                 }
             }
             for pair in whole_end.max(first)..end {

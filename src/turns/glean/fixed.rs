@@ -32,7 +32,7 @@ fn is_bound(plan: &Plan, stroke: &Stroke, scale: f64) -> bool {
         plan.is_obstructed([from - around, to + around])
     };
     let mows = stroke.is_join() || stroke.kind == PieceKind::Stripe && !stroke.is_backwards;
-    !(mows && plan.mows_at(from as usize) && to <= span.last as f64)
-        || !plan.pins_between((from as usize).saturating_sub(1), to as usize + 2).is_empty()
-        || plan.rules.max_detour.is_some_and(is_by_obstacle)
+    let is_in_mowing = mows && plan.mows_at(from as usize) && to <= span.last as f64;
+    let is_by_pin = !plan.pins_between((from as usize).saturating_sub(1), to as usize + 2).is_empty();
+    !is_in_mowing || is_by_pin || plan.rules.max_detour.is_some_and(is_by_obstacle)
 }

@@ -46,7 +46,7 @@ pub fn glean(checker: &Checker, budget: &Budget, mut route: Vec<Stroke>) -> Vec<
         fixed::strokes(plan, &route, tariff.scale),
     );
     // The strokes before `done` have been moved to the new route, and those before `next` have been looked at.
-    let (mut gleaned, mut done, mut next) = (Vec::with_capacity(route.len()), 0, 0);
+    let (mut new_route, mut done, mut next) = (Vec::with_capacity(route.len()), 0, 0);
     let is_open = |&number: &usize| !is_fixed[number];
     while let Some(first) = (next..route.len()).filter(is_open).find(|&number| route[number].is_join()) {
         if budget.is_spent() {
@@ -59,13 +59,13 @@ pub fn glean(checker: &Checker, budget: &Budget, mut route: Vec<Stroke>) -> Vec<
         let core = first - start..next - start;
         if let Some(mut change) = Window::improve(&mut gleaner, &route[start..end], core) {
             change.strokes = start + change.strokes.start..start + change.strokes.end;
-            gleaned.extend(&route[done..change.strokes.start]);
-            done = apply(plan, &mut gleaner.sward, &change, &mut route, &mut gleaned);
+            new_route.extend(&route[done..change.strokes.start]);
+            done = apply(plan, &mut gleaner.sward, &change, &mut route, &mut new_route);
             next = next.max(done);
         }
     }
-    gleaned.extend(&route[done..]);
-    gleaned
+    new_route.extend(&route[done..]);
+    new_route
 }
 
 /// How many of some strokes start within a length.
@@ -77,25 +77,25 @@ fn within(route: &[Stroke], numbers: impl Iterator<Item = usize>, length: f64) -
 /// Adds a change to the new route, and returns the first stroke of the old one that is still to come.
 ///
 /// What is left of a turn that it cuts into becomes one turn with it, since the strokes of a turn share one stretch.
-fn apply(plan: &Plan, sward: &mut Sward, change: &Change, route: &mut [Stroke], gleaned: &mut Vec<Stroke>) -> usize {
+fn apply(plan: &Plan, sward: &mut Sward, change: &Change, route: &mut [Stroke], new_route: &mut Vec<Stroke>) -> usize {
     let (Range { start, end }, [leaves, joins]) = (change.strokes.clone(), change.fractions);
-    let (first, last, known) = (route[start], route[end - 1], gleaned.len());
+    let (first, last, known) = (route[start], route[end - 1], new_route.len());
     let [head, tail] = [(first, 0.0, leaves), (last, joins, 1.0)]
         .map(|(stroke, from, to)| (from < to).then(|| part_of(plan, &stroke, from, to)));
-    gleaned.extend(head.iter().chain(&change.new).chain(&tail));
+    new_route.extend(head.iter().chain(&change.new).chain(&tail));
     sward.mow(&route[start..end], -1);
-    sward.mow(&gleaned[known..], 1);
+    sward.mow(&new_route[known..], 1);
 
     let is_part_of =
         |turn: Stroke| move |other: &&Stroke| turn.is_join() && other.is_join() && other.shares_stretch(&turn);
-    let earlier = gleaned[..known].iter().rev().take_while(is_part_of(first)).count();
+    let earlier = new_route[..known].iter().rev().take_while(is_part_of(first)).count();
     let from = known - earlier + usize::from(head.is_some_and(|head| !head.is_join()));
     let later = route[end..].iter().take_while(is_part_of(last)).count();
-    gleaned.extend(&route[end..end + later]);
+    new_route.extend(&route[end..end + later]);
     // The rest of a stripe may lead into the next change.
-    let rest = gleaned.pop_if(|_| tail.is_some_and(|tail| !tail.is_join()));
+    let rest = new_route.pop_if(|_| tail.is_some_and(|tail| !tail.is_join()));
     let Stroke { kind, stretch, plan_index, .. } = change.new[0];
-    gleaned[from..].iter_mut().for_each(|stroke| *stroke = Stroke { kind, plan_index, stretch, ..*stroke });
+    new_route[from..].iter_mut().for_each(|stroke| *stroke = Stroke { kind, plan_index, stretch, ..*stroke });
     route[end - 1] = rest.unwrap_or(last);
     end + later - usize::from(rest.is_some())
 }

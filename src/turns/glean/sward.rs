@@ -9,6 +9,7 @@ use crate::request::{Plan, SpanKind};
 const POINTS_A_WIDTH: f64 = 2.5;
 /// The lattice's angle to the grid, in radians. Few stripes run along it, so a thin strip of grass holds some points.
 const SLANT: f64 = 0.37;
+/// The most points that are held, and that the plan passes over.
 const MOST_POINTS: f64 = 1.6e7;
 
 pub struct Sward {
@@ -33,7 +34,8 @@ impl Sward {
         let mown = mown.map(|span| &plan.points[span.first..=span.last]);
         let (low, high) = bounds(mown.clone().flatten().map(|&point| slanted.locate(point)));
         let size = (high - low + 2.0 * width) / spacing + 1.0;
-        let size = (size.element_product() <= MOST_POINTS).then(|| size.as_ivec2())?;
+        let size = (size.element_product().max(POINTS_A_WIDTH * plan.length / spacing) <= MOST_POINTS)
+            .then(|| size.as_ivec2())?;
         let (frame, count) = (Pose { point: slanted.place(low - width), ..slanted }, size.element_product() as usize);
         let mut sward =
             Self { frame, spacing, size, radius: width / 2.0, is_planned: vec![false; count], passes: vec![0; count] };

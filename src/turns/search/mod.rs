@@ -3,13 +3,14 @@
 //! Ways only lead onwards, so each station in turn gets its best way from those before it. A price counts only what a
 //! way costs beyond following the track, so stations at different places can be compared.
 
+mod stall;
+
 use super::grass::Grass;
 use super::offers::{Offer, Offers, Stage};
 use super::price::{Tariff, UNCUT};
 use super::probe::SURE_GAP;
 use super::stations::{Role, Station, Stations};
 use super::track::Distance;
-use super::way_round::way_round;
 use super::words::{Swing, Word, Words};
 use crate::geometry::{Curve, PieceKind, Stroke};
 use crate::request::{Budget, Robot};
@@ -107,51 +108,6 @@ impl<'a> Search<'a> {
         last.map(|last| self.strokes_to(last)).ok_or(self.nodes[self.frontier].station.at)
     }
 
-    fn has_stalled(&self, next: usize) -> bool {
-        let Some(missed) = self.nodes[..next].get(self.frontier + 1) else { return false };
-        let station = &self.nodes[next].station;
-        station.at - missed.station.at > PATIENCE * self.site.scale
-            || station.role == Role::Goal && missed.station.role != Role::Goal
-    }
-
-    /// Adds stations from which the robot can merge into the track just beyond the frontier, where that hugs a wall.
-    fn add_slip_roads(&mut self) {
-        let stall = self.nodes[self.frontier].station.at;
-        let stations = self.site.slip_roads(stall..stall + PATIENCE * self.site.scale);
-        self.nodes.extend(stations.map(|station| Node::new(self.site, station, self.grass.before(station.at))));
-        self.nodes[self.frontier + 1..].sort_by(|a, b| a.station.at.total_cmp(&b.station.at));
-    }
-
-    /// Adds stations that lead from near the frontier to the track further on. Returns where they join it.
-    fn add_way_round(&mut self) -> Distance {
-        let (plan, scale, frontier) = (self.site.checker.plan, self.site.scale, &self.nodes[self.frontier]);
-        let (stall, place, tufts) = (frontier.station.at, frontier.station.place, frontier.tufts);
-        // A transit that does not fit is the planner's to mend.
-        if !(plan.mows_at(place as usize) || plan.rules.max_detour.is_some()) {
-            return stall;
-        }
-        let has_room = |node: &&Node| node.way.is_some() && node.station.at <= stall - 2.0 * scale;
-        let from =
-            self.nodes[..self.frontier].iter().rev().take(64).find(has_room).unwrap_or(frontier).station.pose.point;
-        let barrier = self.barriers.iter().copied().find(|&at| at > stall + AT_PIN).unwrap_or(f64::MAX);
-        let is_well_inside = |node: &&Node| match node.station.role {
-            Role::On(sound) => node.station.at - self.site.track.sound[sound].from >= scale,
-            role => role == Role::Goal || role == Role::Aside && node.station.at > stall + 2.0 * scale,
-        };
-        let ahead = self.nodes[self.frontier + 1..].iter().take_while(|node| node.station.at <= barrier);
-        let goals: Vec<_> = ahead.filter(is_well_inside).take(256).collect();
-        let priced: Vec<_> =
-            goals.iter().map(|goal| (goal.station.pose.point, UNCUT * self.grass.worth(tufts..goal.tufts))).collect();
-        let Some((poses, goal)) = way_round(self.site.checker, from, &priced, scale) else { return stall };
-        let joins = goals[goal].station.at;
-        let nodes = poses
-            .into_iter()
-            .map(|pose| Node::new(self.site, Station { pose, at: stall, place, role: Role::Aside }, tufts));
-        let next = self.frontier + 1;
-        self.nodes.splice(next..next, nodes);
-        joins + 3.0 * scale
-    }
-
     /// If the search `is_lost`, a word may start wherever the robot has been nearby, and not only just before.
     fn best_way(&self, target: usize, is_lost: bool, offers: &mut Offers) -> Option<Way> {
         let (scale, to) = (self.site.scale, &self.nodes[target].station);
@@ -197,7 +153,9 @@ impl<'a> Search<'a> {
                 Stage::Probed(word, share) => self.judge(ends, &word, share).map(|extra| (extra, Stage::Judged(word))),
                 Stage::Judged(word) => return Some(Way { price, via: Via::Word(source, word) }),
             };
-            further.into_iter().for_each(|(extra, stage)| offers.add(Offer { price: price + extra, source, stage }));
+            if let Some((extra, stage)) = further {
+                offers.add(Offer { price: price + extra, source, stage });
+            }
         }
         followed
     }

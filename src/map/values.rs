@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Grid, cost_of};
+use super::Grid;
 use crate::geometry::Bearing;
 
 impl Grid {
@@ -15,16 +15,6 @@ impl Grid {
         let is_above =
             |steps: &i32| i32::from(self.values[(start.y * self.size.x + start.x + steps * stride) as usize]) > ceiling;
         (1..=longest.min(room)).take_while(is_above).count() as i32
-    }
-
-    /// At least the highest cost of a cell and its eight neighbours.
-    #[inline]
-    pub(crate) fn costliest_around(&self, cell: IVec2) -> i32 {
-        if !(self.contains(cell - 1) && self.contains(cell + 1)) {
-            return i32::MAX;
-        }
-        let row = |y: i32| &self.values[(y * self.size.x + cell.x - 1) as usize..][..3];
-        [-1, 0, 1].into_iter().flat_map(|by| row(cell.y + by)).fold(0, |most, &value| most.max(cost_of(value)))
     }
 
     /// The places in a list of the cells that are off the grid, or whose value is not 0.

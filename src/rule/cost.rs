@@ -1,10 +1,10 @@
 //! No cell of a route is much costlier than a pose near it, and nor is a transit on average.
 
 use std::cell::OnceCell;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::collections::HashSet;
+use std::ops::ControlFlow::{Break, Continue};
 
 use glam::IVec2;
-use rustc_hash::FxHashSet;
 
 use super::pose_costs::PoseCosts;
 use super::{Clue, Rule, Run, Shortcut, Verdict, Violation};
@@ -23,7 +23,7 @@ pub struct Costs<'a> {
     poses: OnceCell<PoseCosts>,
     /// The same for the plan's samples, since a mowing plan may have poses only at its corners.
     samples: OnceCell<PoseCosts>,
-    beside_obstructions: OnceCell<FxHashSet<IVec2>>,
+    beside_obstructions: OnceCell<HashSet<IVec2>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,15 +48,6 @@ impl Bill<'_> {
     #[inline(always)]
     fn add(&mut self, cell: IVec2) -> bool {
         self.add_cost(cell, cost_of(self.costs.plan.grid.at(cell)))
-    }
-
-    /// The same for a cell that a curve enters, which may be off the map.
-    #[inline(always)]
-    fn enter(&mut self, cell: IVec2) -> ControlFlow<IVec2> {
-        let (costs, grid) = (self.costs, self.costs.plan.grid);
-        let cost =
-            || if costs.plan.obstructions.is_empty() { cost_of(grid.at(cell)) } else { costs.cost_to_pass(cell) };
-        if grid.contains(cell) && self.add_cost(cell, cost()) { Continue(()) } else { Break(cell) }
     }
 
     #[inline(always)]
@@ -163,18 +154,12 @@ impl Costs<'_> {
         let mut curves = curves.filter(|curve| self.matter && curve.length > 0.0).peekable();
         let Some(&&Curve { start, .. }) = curves.peek() else { return Ok(()) };
         let mut bill = self.bill(from, to);
-        let first = bill.enter(Curve::new(start, 0.0, 0.0).first_cell()).break_value();
-        let later = || {
-            curves
-                .try_for_each(|curve| {
-                    curve.enter_cells(
-                        #[inline(always)]
-                        |cell| bill.enter(cell),
-                    )
-                })
-                .break_value()
+        let mut add = |cell| {
+            let cost = self.plan.grid.contains(cell).then(|| self.cost_to_pass(cell));
+            if cost.is_some_and(|cost| bill.add_cost(cell, cost)) { Continue(()) } else { Break(cell) }
         };
-        if let Some(cell) = first.or_else(later) {
+        let first = add(Curve::new(start, 0.0, 0.0).first_cell()).break_value();
+        if let Some(cell) = first.or_else(|| curves.try_for_each(|curve| curve.enter_cells(&mut add)).break_value()) {
             return Err(Violation::TooCostly.at_cell(cell));
         }
         let is_fair =
@@ -183,10 +168,10 @@ impl Costs<'_> {
     }
 
     /// Where the plan touches what the route must not, the only way past may be costlier than any pose. So it is free.
-    #[inline(never)]
+    #[inline]
     fn cost_to_pass(&self, cell: IVec2) -> i32 {
         let (plan, cost) = (self.plan, cost_of(self.plan.grid.at(cell)));
-        if cost == 0 {
+        if cost == 0 || plan.obstructions.is_empty() {
             return cost;
         }
         let beside = self.beside_obstructions.get_or_init(|| {

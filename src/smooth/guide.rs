@@ -108,8 +108,7 @@ impl Surroundings<'_> {
     }
 
     fn cost_pressure(&self, point: DVec2) -> Option<Pressure> {
-        self.ceiling.filter(|&ceiling| self.grid.costliest_around(point.as_ivec2()) > ceiling)?;
-        let costly = cells_around(point, 1).filter(|&cell| self.is_costly(cell));
+        let costly = cells_around(point, self.ceiling.map(|_| 1)?).filter(|&cell| self.is_costly(cell));
         costly.map(|cell| Pressure::new(point, cell, 0.0)).max_by(|a, b| a.shortfall.total_cmp(&b.shortfall))
     }
 

@@ -8,7 +8,7 @@ use crate::route::Route;
 use crate::rule::{Checker, check_steps};
 use crate::smooth::smooth;
 use crate::thin::{lines_through, thin_span};
-use crate::turns::{dock_strokes, hold, join, with_turns_on_the_spot};
+use crate::turns::{dock_strokes, glean, hold, join, with_turns_on_the_spot};
 
 /// Cells within which a transit is held, where it runs into something. That is enough to lose a staircase.
 const BLOCKED_TRANSIT_TOLERANCE: f64 = 4.0;
@@ -36,7 +36,10 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Route, Error> {
     checker.refuse_if_hopeless()?;
 
     let draft = draft(&checker, &budget);
-    let strokes = join(&checker, &budget, draft).and_then(|strokes| proved(&checker, strokes));
+    let strokes = join(&checker, &budget, draft).and_then(|joined| {
+        let gleaned = glean(&checker, &budget, &joined).filter(|gleaned| checker.prove(gleaned).is_ok());
+        gleaned.map_or_else(|| proved(&checker, joined), Ok)
+    });
     let strokes = strokes.or_else(|refusal| as_planned(&checker).ok_or(refusal));
     let strokes = strokes.map_err(|refusal| if budget.cut_short() { refusal.out_of_time() } else { refusal })?;
     Route::new(&checker, &strokes, if budget.cut_short() { Status::TimedOut } else { Status::Ok })

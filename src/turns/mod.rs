@@ -17,6 +17,7 @@ mod track;
 mod way_round;
 mod words;
 
+pub use glean::glean;
 pub use hold::{dock_strokes, hold};
 
 use crate::error::Error;
@@ -36,8 +37,7 @@ pub fn join(checker: &Checker, budget: &Budget, draft: Vec<Stroke>) -> Result<Ve
     if plan.rules.keeps_poses {
         return Ok(draft);
     }
-    let route = mend(checker, budget, draft, plan.ends()[0], plan.may_skip_ends())?;
-    Ok(glean::glean(checker, budget, route))
+    mend(checker, budget, draft, plan.ends()[0], plan.may_skip_ends())
 }
 
 /// Replaces what is wrong with a draft that leads from `start` to the plan's goal. The rest stays as it is.

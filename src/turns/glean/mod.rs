@@ -35,11 +35,11 @@ struct Gleaner<'a> {
     sward: Sward,
 }
 
-/// Takes a route that keeps the rules, and gives one that does too.
-pub fn glean(checker: &Checker, budget: &Budget, mut route: Vec<Stroke>) -> Vec<Stroke> {
+/// A route that cuts more than this one, or `None` if it has no turns that may change. It is still to be proved.
+pub fn glean(checker: &Checker, budget: &Budget, route: &[Stroke]) -> Option<Vec<Stroke>> {
     let (plan, tariff) = (checker.plan, Tariff::new(checker.plan));
     let is_free = plan.is_mowing() && plan.robot.turning_radius > 0.0 && plan.rules.max_deviation.is_none();
-    let Some(mut sward) = is_free.then(|| Sward::new(plan)).flatten() else { return route };
+    let (mut sward, mut route) = (is_free.then(|| Sward::new(plan))??, route.to_vec());
     sward.mow(&route, 1);
     let (mut gleaner, is_fixed) = (
         Gleaner { checker, caution: Caution::new(checker), probe: Probe::new(checker), tariff, sward },
@@ -65,7 +65,7 @@ pub fn glean(checker: &Checker, budget: &Budget, mut route: Vec<Stroke>) -> Vec<
         }
     }
     new_route.extend(&route[done..]);
-    new_route
+    Some(new_route)
 }
 
 /// How many of some strokes start within a length.

@@ -31,8 +31,7 @@ pub fn direction(angle: f64) -> DVec2 {
 
 /// The angle of a finite vector, from -π to π.
 ///
-/// A search for turns asks this of a million vectors that point any way. `libm` branches on that way, which makes it
-/// several times as slow.
+/// A search for turns asks this of very many vectors that point any way. `libm` branches on that way, and this does not.
 #[inline]
 pub fn angle_of(vector: DVec2) -> f64 {
     let (DVec2 { x, y }, is_steep) = (vector.abs(), vector.y.abs() > vector.x.abs());

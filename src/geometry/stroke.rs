@@ -62,6 +62,11 @@ impl Stroke {
         matches!(self.kind, PieceKind::Transit | PieceKind::Stripe)
     }
 
+    /// Whether the blade is taken to cut along it, if the plan is for mowing.
+    pub fn cuts_grass(&self) -> bool {
+        !matches!(self.kind, PieceKind::Transit | PieceKind::Dock)
+    }
+
     /// The place on the plan that a fraction of the way stands for, roughly.
     pub fn place_at(&self, fraction: f64) -> f64 {
         if fraction >= 1.0 { self.stretch[1] } else { self.stretch[0] + (self.stretch[1] - self.stretch[0]) * fraction }

@@ -15,8 +15,6 @@ use crate::geometry::{Bearing, Block};
 pub struct Index {
     pub blocking: Blocking,
     pub size: IVec2,
-    /// Whether any cell may have a cost and yet be passable. Patches never clear this.
-    pub has_costs: bool,
     /// Whether any cell may be unknown. Patches never clear this.
     pub has_unknown: bool,
     /// The highest value that a cell has had.
@@ -33,10 +31,14 @@ impl Index {
         let (size, width, height) = (grid.size(), grid.cols(), grid.rows());
         let (strips, tiles) =
             ([Strips::zeros(width, height), Strips::zeros(height, width)], Tiles::free(width, height));
-        let mut index =
-            Self { blocking, size, has_costs: false, has_unknown: false, highest: 0, lowest: u8::MAX, strips, tiles };
+        let mut index = Self { blocking, size, has_unknown: false, highest: 0, lowest: u8::MAX, strips, tiles };
         index.survey(grid.values(), Block { min: IVec2::ZERO, max: size - 1 }, true);
         index
+    }
+
+    /// Whether any cell may have a cost and yet be passable. Patches never clear this.
+    pub fn has_costs(&self) -> bool {
+        self.lowest < self.blocking.threshold as u8
     }
 
     pub fn has_blocked_unknown(&self) -> bool {

@@ -46,7 +46,6 @@ impl Index {
         let Extremes { least, greatest, signs } = extremes;
         self.highest = greatest.to_array().into_iter().fold(self.highest, |most, byte| most.max((byte ^ 0x80) as i8));
         self.lowest = least.to_array().into_iter().fold(self.lowest, |lowest, less| lowest.min(less.saturating_add(1)));
-        self.has_costs = self.lowest < self.blocking.threshold as u8;
         self.has_unknown |= signs.to_bitmask() != 0;
     }
 
@@ -103,7 +102,7 @@ fn the_index_agrees_with_every_value_before_and_after_a_patch() {
         let (index, any) =
             (grid.index(blocking), |kind: &dyn Fn(i8) -> bool| grid.values().iter().any(|&value| kind(value)));
         assert_eq!(index.highest, grid.values().iter().copied().fold(0, i8::max), "seed {seed}");
-        assert_eq!(index.has_costs, any(&|value| value > 0 && !blocking.blocks(value)), "seed {seed}");
+        assert_eq!(index.has_costs(), any(&|value| value > 0 && !blocking.blocks(value)), "seed {seed}");
         assert_eq!(index.has_blocked_unknown(), any(&|value| value < 0 && blocking.blocks(value)), "seed {seed}");
         for _ in 0..2 {
             let index = grid.index(blocking);

@@ -4,7 +4,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::{PieceKind, Pose, Segment, Stroke, direction, douglas_peucker};
+use crate::geometry::{Pose, Segment, Stroke, direction, douglas_peucker};
 use crate::request::{Plan, SpanKind};
 
 /// Rows for each width of the blade.
@@ -49,7 +49,7 @@ impl Uncut {
         let spacing = (2.0 * half_width / ROWS_A_WIDTH).max(reach / MOST_CROSSINGS);
         let rows = Rows { frame: Pose { point: longest.start, heading }, spacing, half_width };
 
-        let cutting = strokes.iter().filter(|stroke| !matches!(stroke.kind, PieceKind::Transit | PieceKind::Dock));
+        let cutting = strokes.iter().filter(|stroke| stroke.cuts_grass());
         let driven = cutting.flat_map(|stroke| stroke.curve.split(stroke.curve.parts_within(half_width / 50.0)));
         let left =
             without(&rows.covered_by(planned.iter().copied()), &rows.covered_by(driven.map(|part| part.chord())));

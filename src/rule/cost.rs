@@ -80,7 +80,7 @@ impl<'a> Rule<'a> for Costs<'a> {
     fn new(plan: &'a Plan<'a>) -> Self {
         // Unless the cell line decides, a route may hold blocked cells, and their values are costs too.
         let is_bare = plan.rules.clearance == Clearance::CellLine && plan.rules.keeps_poses;
-        let matter = plan.rules.cost_tolerance.is_some() && (plan.index.has_costs || !is_bare);
+        let matter = plan.rules.cost_tolerance.is_some() && (plan.index.has_costs() || !is_bare);
         let tolerance = plan.rules.cost_tolerance.unwrap_or(100);
         Self {
             plan,
@@ -123,7 +123,7 @@ impl Costs<'_> {
     #[inline(never)]
     pub fn judge_line(&self, from: usize, to: usize, line: CellLine) -> Verdict {
         let (index, mut bill) = (&self.plan.index, self.bill(from, to));
-        if !index.has_costs && line.first_blocked(index).is_none() {
+        if !index.has_costs() && line.first_blocked(index).is_none() {
             return Ok(());
         }
         let (values, offset) = (self.plan.grid.values(), line.offsets(self.plan.grid.size().x));
@@ -184,7 +184,7 @@ impl Costs<'_> {
     /// While mowing, any pass of the plan excuses the cells near it.
     fn judge_mowing(&self, curve: &Curve) -> Verdict {
         let (grid, points) = (self.plan.grid, &self.plan.samples().points);
-        if !self.plan.index.has_costs {
+        if !self.plan.index.has_costs() {
             return Ok(());
         }
         let samples = self.samples.get_or_init(|| {

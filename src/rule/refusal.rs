@@ -107,7 +107,7 @@ impl Checker<'_> {
             (is_guessed, ", or set occupied_threshold to 100 if that cell's value is a cost"),
             (plan.rules.max_deviation.is_some() && !plan.is_mowing(), ", or raise max_deviation"),
             (!plan.robot.turns_on_the_spot(), ", or lower min_turning_radius"),
-            (self.costs.matter && plan.index.has_costs && !plan.mows_at(pose), ", or raise cost_tolerance"),
+            (self.costs.matter && plan.index.has_costs() && !plan.mows_at(pose), ", or raise cost_tolerance"),
         ];
         limits
             .into_iter()

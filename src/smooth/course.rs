@@ -141,7 +141,7 @@ impl<'a> Course<'a> {
         let mut moving = step.marked().filter(|(curve, ..)| curve.length > 0.0).peekable();
         // A move that goes nowhere leaves its poses to the piece before it. That piece's cost was judged without them,
         // so it must make no difference.
-        let is_harmless = to <= from + 1 || from == 0 || !checker.plan.index.has_costs;
+        let is_harmless = to <= from + 1 || from == 0 || !checker.plan.index.has_costs();
         let stands_still =
             || is_harmless && checker.shape.follows(&Curve::line(step.from.point, step.to.point), marks.into());
         if !(moving.peek().is_some() || stands_still())

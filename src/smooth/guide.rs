@@ -46,7 +46,7 @@ pub fn guide(checker: &Checker, walls: &[Wall], (first, last): (usize, usize), b
         is_near[step] = true;
     }
     let pushed = |spot: Spot, is_near: bool| {
-        let costs = Some(&checker.costs).filter(|costs| costs.matter && plan.index.has_costs);
+        let costs = Some(&checker.costs).filter(|costs| costs.matter && plan.index.has_costs());
         let ceiling = costs.map(|costs| costs.at(samples.pose_at(spot.mark)) + costs.tolerance);
         let around = Surroundings { walls, grid: plan.grid, ceiling };
         if !is_near && around.cost_pressure(spot.point).is_none() {

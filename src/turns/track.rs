@@ -178,7 +178,7 @@ impl<'a> Track<'a> {
 }
 
 /// The place on the plan that a fraction of a stroke stands for.
-fn place_on(plan: &Plan, stroke: &Stroke, fraction: f64) -> f64 {
+pub fn place_on(plan: &Plan, stroke: &Stroke, fraction: f64) -> f64 {
     if !(stroke.follows_plan() && 0.0 < fraction && fraction < 1.0) {
         return stroke.place_at(fraction);
     }

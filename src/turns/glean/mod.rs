@@ -35,7 +35,7 @@ struct Gleaner<'a> {
     sward: Sward,
 }
 
-/// A route that cuts more than this one, or `None` if it has no turns that may change. It is still to be proved.
+/// This route with its turns made anew where that is better, or `None` if it has no turns that may change. It is still to be proved.
 pub fn glean(checker: &Checker, budget: &Budget, route: &[Stroke]) -> Option<Vec<Stroke>> {
     let (plan, tariff) = (checker.plan, Tariff::new(checker.plan));
     let is_free = plan.is_mowing() && plan.robot.turning_radius > 0.0 && plan.rules.max_deviation.is_none();

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::geometry::{Block, Curve, PieceKind, Pose, Stroke, bounds, direction, douglas_peucker};
+use crate::geometry::{Block, Curve, Pose, Stroke, bounds, direction, douglas_peucker};
 use crate::request::{Plan, SpanKind};
 
 /// Points for each width of the blade.
@@ -51,20 +51,16 @@ impl Sward {
 
     /// Adds some strokes' passes, or takes them back if `times` is -1.
     pub fn mow(&mut self, strokes: &[Stroke], times: i8) {
-        for stroke in strokes.iter().filter(|stroke| !matches!(stroke.kind, PieceKind::Transit | PieceKind::Dock)) {
+        for stroke in strokes.iter().filter(|stroke| stroke.cuts_grass()) {
             self.visit(&stroke.curve, |sward, at| sward.passes[at] = sward.passes[at].wrapping_add_signed(times));
         }
     }
 
     /// The points of the plan's grass that are not cut, within `reach` of the box round some places.
     pub fn standing(&self, places: impl Iterator<Item = DVec2>, reach: f64) -> Vec<DVec2> {
-        let (block, mut points) = (self.around(places, reach), Vec::new());
-        for y in block.min.y..=block.max.y {
-            let row = (block.min.x..=block.max.x).map(|x| IVec2::new(x, y));
-            let standing = row.filter(|&at| self.passes[self.number(at)] == 0 && self.is_planned[self.number(at)]);
-            points.extend(standing.map(|at| self.frame.place(at.as_dvec2() * self.spacing)));
-        }
-        points
+        let is_standing = |&at: &IVec2| self.passes[self.number(at)] == 0 && self.is_planned[self.number(at)];
+        let standing = self.around(places, reach).cells().filter(is_standing);
+        standing.map(|at| self.frame.place(at.as_dvec2() * self.spacing)).collect()
     }
 
     /// Visits each point that the blade passes over along a curve. It may visit one twice.

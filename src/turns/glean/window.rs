@@ -12,7 +12,7 @@ use crate::request::Robot;
 use crate::rule::Run;
 use crate::turns::price::UNCUT;
 use crate::turns::probe::SURE_GAP;
-use crate::turns::track::part_of;
+use crate::turns::track::place_on;
 use crate::turns::words::{Swing, Word, Words};
 
 // These are in scales.
@@ -185,11 +185,7 @@ impl Window<'_> {
         let first = replaced.next().unwrap_or(alone);
         let last = replaced.last().unwrap_or(first);
         let place = |stroke: Stroke, fraction: f64, end: usize| {
-            if stroke.is_join() {
-                stroke.stretch[end]
-            } else {
-                part_of(checker.plan, &stroke, fraction, 1.0).stretch[0]
-            }
+            if stroke.is_join() { stroke.stretch[end] } else { place_on(checker.plan, &stroke, fraction) }
         };
         let from = place(self.strokes[first.0], first.1, 0);
         let stretch = [from, place(self.strokes[last.0], last.2, 1).max(from)];

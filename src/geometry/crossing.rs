@@ -1,29 +1,44 @@
 //! The cells that a curve enters.
 
 use std::f64::consts::FRAC_PI_2;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Continue};
 
 use glam::{DVec2, IVec2};
 
-use super::{Curve, SLACK, angle_of, direction, floor};
+use super::{Block, Curve, SLACK, Segment, angle_of, direction, floor};
 
 impl Curve {
-    /// Visits, in order, each cell that it enters after the one that it starts in.
-    pub fn enter_cells<T>(&self, mut visit: impl FnMut(IVec2) -> ControlFlow<T>) -> ControlFlow<T> {
-        let (mut cell, goal) = (cell_of(self.start.point), cell_of(self.end.point));
+    /// Visits, in order, each cell that it enters after the one that it starts in. A line passes over blocks of up to
+    /// 9 x 9 cells that are blank, and gives the number of cells that it has entered there.
+    #[inline(always)]
+    pub fn enter_cells<T>(
+        &self,
+        is_blank: impl Fn(Block) -> bool,
+        mut visit: impl FnMut(IVec2) -> ControlFlow<T>,
+    ) -> ControlFlow<T, i32> {
         let Some(centre) = self.centre().filter(|_| self.length > 0.0) else {
-            let leftwards = |corner: DVec2| self.start.heading.perp_dot(corner - self.start.point);
-            return walk(&mut cell, goal, leftwards, &mut visit);
+            return follow_line(self.chord(), is_blank, visit);
         };
         // Between the points where it runs along an axis, an arc moves one way in x and one way in y.
-        let (side, radius) = (self.turn.signum(), self.radius());
-        let leftwards = |corner: DVec2| side * (radius - corner.distance(centre));
+        let (side, radius, mut cell) = (self.turn.signum(), self.radius(), self.first_cell());
         let first = side * angle_of(self.start.point - centre) / FRAC_PI_2;
-        for quarter in floor(first) + 1..=floor(first + self.turn.abs() / FRAC_PI_2) {
-            let extreme = centre + direction(side * f64::from(quarter) * FRAC_PI_2) * radius;
-            walk(&mut cell, cell_of(extreme), leftwards, &mut visit)?;
+        let quarters = floor(first) + 1..=floor(first + self.turn.abs() / FRAC_PI_2);
+        let extremes = quarters.map(|quarter| centre + direction(side * f64::from(quarter) * FRAC_PI_2) * radius);
+        for goal in extremes.chain([self.end.point]).map(cell_of) {
+            // The side on which it passes each far corner says which border comes first.
+            let step = (goal - cell).signum();
+            let mut corner = (cell + step.max(IVec2::ZERO)).as_dvec2() - SLACK - centre;
+            while cell != goal {
+                let is_inside = corner.length_squared() < radius * radius;
+                if cell.y == goal.y || (cell.x != goal.x && is_inside == (side * f64::from(step.x * step.y) > 0.0)) {
+                    (cell.x, corner.x) = (cell.x + step.x, corner.x + f64::from(step.x));
+                } else {
+                    (cell.y, corner.y) = (cell.y + step.y, corner.y + f64::from(step.y));
+                }
+                visit(cell)?;
+            }
         }
-        walk(&mut cell, goal, leftwards, &mut visit)
+        Continue(0)
     }
 
     pub fn first_cell(&self) -> IVec2 {
@@ -35,22 +50,49 @@ fn cell_of(point: DVec2) -> IVec2 {
     IVec2::new(floor(point.x + SLACK), floor(point.y + SLACK))
 }
 
-/// Steps from `cell` to `goal`. The side on which the curve passes each far corner says which border comes first.
-/// A diagonal that goes right through a corner enters neither cell beside it.
-fn walk<T>(
-    cell: &mut IVec2,
-    goal: IVec2,
-    leftwards: impl Fn(DVec2) -> f64,
-    visit: &mut impl FnMut(IVec2) -> ControlFlow<T>,
-) -> ControlFlow<T> {
-    let step = (goal - *cell).signum();
-    let to_far_corner = step.max(IVec2::ZERO).as_dvec2() - SLACK;
-    while *cell != goal {
-        let lead = leftwards(cell.as_dvec2() + to_far_corner) * f64::from(step.x * step.y);
-        let crosses_x = cell.y == goal.y || (cell.x != goal.x && lead > -1e-9);
-        let crosses_y = cell.x == goal.x || (cell.y != goal.y && lead < 1e-9);
-        *cell += step * IVec2::new(crosses_x.into(), crosses_y.into());
-        visit(*cell)?;
+/// Goes column by column along a line's longer side. The line holds one cell of each column, or two. If it goes right
+/// through a corner, it enters neither cell beside that.
+#[inline(always)]
+fn follow_line<T>(
+    line: Segment,
+    is_blank: impl Fn(Block) -> bool,
+    mut visit: impl FnMut(IVec2) -> ControlFlow<T>,
+) -> ControlFlow<T, i32> {
+    /// A row is this many units high, and a line that passes within so many of a corner goes through it.
+    const ROW: i64 = 1 << 38;
+    const THROUGH: i64 = ROW >> 30;
+    const BATCH: i32 = 8;
+
+    let (start, delta) = (cell_of(line.start), line.end - line.start);
+    let (major, sign) = (usize::from(delta.y.abs() > delta.x.abs()), delta.signum());
+    let [along, aside] = [major, 1 - major].map(|axis| IVec2::AXES[axis] * sign[axis] as i32);
+    let [columns, rows] = [along, aside].map(|step| step.dot(cell_of(line.end) - start));
+    let (within, slope) =
+        (0.5 + (line.start + SLACK - start.as_dvec2() - 0.5) * sign, (delta[1 - major] / delta[major]).abs());
+    let [base, rise] =
+        [within[1 - major] + (1.0 - within[major]) * slope, slope].map(|rows| (rows * ROW as f64 + 0.5) as i64);
+    // The rows in which it leaves a column, and enters the next.
+    let rows_after = |column: i32| {
+        [-THROUGH, THROUGH].map(|nudge| (((base + i64::from(column) * rise + nudge) >> ROW.ilog2()) as i32).min(rows))
+    };
+    let (cell_at, mut row, mut passed) = (|column: i32, row: i32| start + along * column + aside * row, 0, 0);
+    for first in (0..columns).step_by(BATCH as usize) {
+        let end = columns.min(first + BATCH);
+        let [leaves, enters] = rows_after(end - 1);
+        if is_blank(Block::spanning(cell_at(first, row), cell_at(end, enters))) {
+            passed += end - first + if rise == ROW && leaves < enters { 0 } else { enters - row };
+            row = enters;
+            continue;
+        }
+        for column in first..end {
+            let [leaves, enters] = rows_after(column);
+            if leaves > row {
+                visit(cell_at(column, leaves))?;
+            }
+            row = enters;
+            visit(cell_at(column + 1, row))?;
+        }
     }
-    ControlFlow::Continue(())
+    (row + 1..=rows).try_for_each(|row| visit(cell_at(columns, row)))?;
+    Continue(passed)
 }

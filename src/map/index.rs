@@ -41,6 +41,15 @@ impl Index {
         self.lowest < self.blocking.threshold as u8
     }
 
+    /// Whether a block of up to 9 x 9 cells is on the grid, and in tiles that have no value above 0.
+    #[inline(always)]
+    pub fn costs_nothing(&self, Block { min, max }: Block) -> bool {
+        let has_cost = self.tiles.seen_along(0);
+        self.contains(min)
+            && self.contains(max)
+            && !(has_cost(min) | has_cost(max) | has_cost(min.with_x(max.x)) | has_cost(min.with_y(max.y)))
+    }
+
     pub fn has_blocked_unknown(&self) -> bool {
         self.has_unknown && !self.blocking.allow_unknown
     }

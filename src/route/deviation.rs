@@ -70,7 +70,11 @@ impl Deviation {
         let [from, to] = group[0].stretch.map(|place| samples.mark_at(place));
         // A turn gives up as much of a corner as the body needs, and that is not skipping.
         let far = (plan.robot.reach() + plan.robot.turning_radius).max(plan.in_cells(plan.spans.cut_width));
-        for sample in from.ceil() as usize..=to as usize {
+        let (stretch, line) = (from.ceil() as usize..to as usize + 1, group[0].curve.chord());
+        let is_nothing_new = !is_own
+            && group[0].curve.turn == 0.0
+            && line.farthest_squared(&samples.points[stretch.clone()]) <= self.most * self.most;
+        for sample in stretch.take_while(|_| !is_nothing_new) {
             let distances =
                 || group.iter().chain(around).map(|stroke| stroke.curve.distance_to(samples.points[sample]));
             if distances().all(|distance| distance > self.most) {

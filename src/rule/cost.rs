@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use glam::IVec2;
 
@@ -33,6 +33,7 @@ pub enum Average {
 }
 
 /// The cells of one shortcut, added up against its stretch.
+#[derive(Clone, Copy)]
 struct Bill<'a> {
     costs: &'a Costs<'a>,
     from: usize,
@@ -48,6 +49,24 @@ impl Bill<'_> {
     #[inline(always)]
     fn add(&mut self, cell: IVec2) -> bool {
         self.add_cost(cell, cost_of(self.costs.plan.grid.at(cell)))
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, cell: IVec2) -> ControlFlow<IVec2> {
+        let is_allowed = self.costs.plan.grid.contains(cell) && self.add_cost(cell, self.costs.cost_to_pass(cell));
+        if is_allowed { Continue(()) } else { Break(cell) }
+    }
+
+    #[inline(never)]
+    fn follow(&mut self, curve: &Curve) -> ControlFlow<IVec2> {
+        let (index, mut bill) = (&*self.costs.plan.index, *self);
+        let free = curve.enter_cells(
+            |block| index.costs_nothing(block),
+            #[inline(always)]
+            |cell| bill.enter(cell),
+        )?;
+        *self = Self { cells: bill.cells + i64::from(free), ..bill };
+        Continue(())
     }
 
     #[inline(always)]
@@ -154,12 +173,8 @@ impl Costs<'_> {
         let mut curves = curves.filter(|curve| self.matter && curve.length > 0.0).peekable();
         let Some(&&Curve { start, .. }) = curves.peek() else { return Ok(()) };
         let mut bill = self.bill(from, to);
-        let mut add = |cell| {
-            let cost = self.plan.grid.contains(cell).then(|| self.cost_to_pass(cell));
-            if cost.is_some_and(|cost| bill.add_cost(cell, cost)) { Continue(()) } else { Break(cell) }
-        };
-        let first = add(Curve::new(start, 0.0, 0.0).first_cell()).break_value();
-        if let Some(cell) = first.or_else(|| curves.try_for_each(|curve| curve.enter_cells(&mut add)).break_value()) {
+        let first = bill.enter(Curve::new(start, 0.0, 0.0).first_cell()).break_value();
+        if let Some(cell) = first.or_else(|| curves.try_for_each(|curve| bill.follow(curve)).break_value()) {
             return Err(Violation::TooCostly.at_cell(cell));
         }
         let is_fair =
@@ -168,10 +183,10 @@ impl Costs<'_> {
     }
 
     /// Where the plan touches what the route must not, the only way past may be costlier than any pose. So it is free.
-    #[inline]
+    #[inline(always)]
     fn cost_to_pass(&self, cell: IVec2) -> i32 {
         let (plan, cost) = (self.plan, cost_of(self.plan.grid.at(cell)));
-        if cost == 0 || plan.obstructions.is_empty() {
+        if plan.obstructions.is_empty() || cost == 0 {
             return cost;
         }
         let beside = self.beside_obstructions.get_or_init(|| {
@@ -195,7 +210,10 @@ impl Costs<'_> {
             |cell| samples.costliest_in(0, points.len() - 1, Block::cell(cell).grown(NEAR)).map_or(0, |pose| pose.1);
         let excess = |cell| if grid.contains(cell) { cost_of(grid.at(cell)) - self.tolerance } else { 0 };
         let judge = |cell| if excess(cell) <= 0 || excess(cell) <= excused(cell) { Continue(()) } else { Break(cell) };
-        curve.enter_cells(judge).break_value().map_or(Ok(()), |cell| Err(Violation::TooCostly.at_cell(cell)))
+        curve
+            .enter_cells(|block| self.plan.index.costs_nothing(block), judge)
+            .break_value()
+            .map_or(Ok(()), |cell| Err(Violation::TooCostly.at_cell(cell)))
     }
 
     fn poses(&self) -> &PoseCosts {

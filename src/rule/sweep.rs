@@ -135,7 +135,8 @@ impl Sweep {
         }
         let (block, mut least) = (Block::cell(cell), within);
         let (sides, centres_way) = (block.sides(), self.way(centre, -1.0));
-        for side in self.outline.sides() {
+        let (ends, bulge) = centres_way.chord();
+        for side in self.outline.sides().filter(|side| !side.has_beside(ends, too_far + bulge)) {
             let to_centre = centres_way.distance_to_segment(side);
             if to_centre < 0.5 {
                 return Some(0.0);
@@ -172,6 +173,14 @@ enum Way {
 }
 
 impl Way {
+    /// The line between its ends, and the most that it strays from that.
+    fn chord(&self) -> (Segment, f64) {
+        match self {
+            Self::Line(line) => (*line, 0.0),
+            Self::Arc(arc) => arc.chord(),
+        }
+    }
+
     fn distance_to(&self, point: DVec2) -> f64 {
         match self {
             Self::Line(line) => line.distance_squared_to(point).sqrt(),

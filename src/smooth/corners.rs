@@ -57,10 +57,12 @@ fn last_passing(mut passes: usize, mut fails: usize, test: impl Fn(usize) -> boo
 fn farthest(course: &Course, guide: &[Spot], from: usize) -> Option<usize> {
     /// A far spot can be in sight when a nearer one is not, so this many fail before the doubling stops.
     const PATIENCE: usize = 3;
+    /// Spots. Few lines are shorter.
+    const FIRST_TRY: usize = 32;
 
     let (last, reaches) = (guide.len() - 1, |to: usize| is_roomy(course, guide[from], guide[to]));
     let (mut passes, mut fails) = (from, Vec::new());
-    for to in (3..usize::BITS).map(|power| last.min(from + (1 << power))) {
+    for to in std::iter::successors(Some(FIRST_TRY), |spots| Some(2 * spots)).map(|spots| last.min(from + spots)) {
         if reaches(to) {
             (passes, fails) = (to, Vec::new());
         } else {

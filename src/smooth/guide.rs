@@ -90,11 +90,8 @@ impl Pressure {
     fn new(point: DVec2, cell: IVec2, wanted: f64) -> Self {
         let (low, high) = Block::cell(cell).corners();
         let offset = point - point.clamp(low, high);
-        Self {
-            shortfall: wanted + SPARE - offset.length(),
-            distance: offset.length(),
-            away: offset.normalize_or_zero(),
-        }
+        let distance = offset.length();
+        Self { shortfall: wanted + SPARE - distance, distance, away: offset / distance.max(f64::MIN_POSITIVE) }
     }
 }
 
@@ -108,8 +105,18 @@ impl Surroundings<'_> {
     }
 
     fn cost_pressure(&self, point: DVec2) -> Option<Pressure> {
-        let costly = cells_around(point, self.ceiling.map(|_| 1)?).filter(|&cell| self.is_costly(cell));
-        costly.map(|cell| Pressure::new(point, cell, 0.0)).max_by(|a, b| a.shortfall.total_cmp(&b.shortfall))
+        let around = Block::cell(point.as_ivec2()).grown(self.ceiling.map(|_| 1)?);
+        if self.walls[0].index.costs_nothing(around) {
+            return None;
+        }
+        let mut nearest = (f64::MAX, None);
+        for y in around.min.y..=around.max.y {
+            for cell in (around.min.x..=around.max.x).map(|x| IVec2::new(x, y)).filter(|&cell| self.is_costly(cell)) {
+                let distance = Block::cell(cell).distance_squared_to(point);
+                nearest = if distance <= nearest.0 { (distance, Some(cell)) } else { nearest };
+            }
+        }
+        Some(Pressure::new(point, nearest.1?, 0.0))
     }
 
     fn is_costly(&self, cell: IVec2) -> bool {

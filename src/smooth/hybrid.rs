@@ -14,6 +14,7 @@ use super::trouble::{SPACING, Trouble};
 use crate::geometry::{Curve, Pose, angle_of, direction};
 use crate::request::Mark;
 use crate::rule::Average;
+use crate::turns::Probe;
 
 /// How much the distance still to go outweighs the price so far. Any way through will do, so it is greedy.
 const GREED: f64 = 2.0;
@@ -52,6 +53,7 @@ struct Search<'a> {
     course: &'a Course<'a>,
     trouble: &'a Trouble,
     effort: Effort,
+    probe: Probe<'a>,
     /// The length and turn of each step that can be taken.
     steps: Vec<(f64, f64)>,
     nodes: Vec<Node>,
@@ -71,9 +73,17 @@ pub fn way_through(course: &Course, trouble: &Trouble, effort: Effort) -> Vec<Be
     if effort.is_sharp || course.radius == 0.0 {
         steps.extend([0.2, -0.2].map(|turn: f64| (0.2 * course.min_radius, turn)));
     }
-    Search { course, trouble, effort, steps, nodes: Vec::new(), queue: BinaryHeap::new() }
-        .run(stride)
-        .unwrap_or_default()
+    Search {
+        course,
+        trouble,
+        effort,
+        probe: Probe::new(course.checker),
+        steps,
+        nodes: Vec::new(),
+        queue: BinaryHeap::new(),
+    }
+    .run(stride)
+    .unwrap_or_default()
 }
 
 impl Search<'_> {
@@ -174,6 +184,8 @@ impl Search<'_> {
         let (curve, bounds) = (&node.curve, (node.mark, self.trouble.stations[self.trouble.stations.len() - 1].mark));
         if node.parent.is_none() {
             return Some(0.0);
+        } else if self.surely_touches([*curve].into_iter(), node.mark) {
+            return None;
         }
         let mark = course.samples.mark_near(curve.end.point, self.trouble.stations[node.station].mark, bounds, true);
         self.nodes[number].mark = mark;
@@ -185,6 +197,13 @@ impl Search<'_> {
         // A step that only poses further along excuse may fail in the chain, so it counts double.
         let is_doubtful = !costs_fairly((node.mark, course.ends.1.min(mark + 1.0)));
         Some(nearness * PENALTY_SHARE + if is_doubtful { curve.length } else { 0.0 })
+    }
+
+    /// A quick look along some curves that start at a mark. Beside an end of the plan, a touch may be excused.
+    fn surely_touches(&self, curves: impl Iterator<Item = Curve>, mark: Mark) -> bool {
+        let (course, last) = (self.course, self.trouble.stations[self.trouble.stations.len() - 1].mark);
+        course.checker.body.excuses([mark, last].map(|mark| course.samples.place_at(mark))) == [false; 2]
+            && self.probe.gap_share(curves.map(|curve| (curve, course.section.is_backwards))).is_none()
     }
 
     /// The two bends that lead from a node to the trouble's end, if it is near and they are sound.
@@ -221,6 +240,9 @@ impl Search<'_> {
             Some((price, link, bends))
         });
         let (_, link, bends) = endings.min_by(|a, b| a.0.order(b.0))?;
+        if self.surely_touches(link.curves(&bends[0], &here, &bends[1]).into_iter().flatten(), node.mark) {
+            return None;
+        }
         let is_sound = |step: &super::course::Move| !course.has_fault(step);
         let first = course.judge(&link, (&bends[0], &here), &bends[1], &mut LineMemo::Unknown).filter(is_sound)?;
         let link = bends[1].link(&first.to, &goal)?;

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use glam::{DVec2, IVec2};
-
 use super::bend::Bend;
 use super::candidates::{Corner, merged};
 use super::chain::Chain;
@@ -38,33 +36,18 @@ pub fn round(course: &Course, mut chain: Chain) -> Chain {
         let troubles = trouble::find(course, &chain, margin * scale);
         let worth = troubles
             .iter()
-            .filter(|one| one.flaw == Flaw::Fault || (least < Flaw::Fault && one.stations.len() < LONGEST_BLEMISH))
-            .filter(|one| {
-                least < Flaw::Fault || !one.stations.iter().any(|station| is_pinched(course, station.pose.point))
-            });
-        chain.improve(course, worth.flat_map(|trouble| way_through(course, trouble, effort)).collect(), false);
+            .filter(|one| one.flaw == Flaw::Fault || (least < Flaw::Fault && one.stations.len() < LONGEST_BLEMISH));
+        // One fault that is left spoils the route, so the harder searches go no further than the first that fails.
+        let ways = worth
+            .map(|trouble| way_through(course, trouble, effort))
+            .take_while(|way| least < Flaw::Fault || !way.is_empty());
+        chain.improve(course, ways.flatten().collect(), false);
     }
 
     if course.radius > 0.0 {
         widen(course, &mut chain);
     }
     chain
-}
-
-/// Whether a point is in a passage that is clearly narrower than the body. No finer search gets through that.
-fn is_pinched(course: &Course, point: DVec2) -> bool {
-    /// Cells by which this measure of a passage can be too small.
-    const DOUBT: f64 = 1.0;
-
-    let Some((body, solid)) = course.checker.plan.robot.body.as_ref().zip(course.checker.body.solid()) else {
-        return false;
-    };
-    let half_width = ((body.bounds().1 - body.bounds().0).min_element() / 2.0).max(DOUBT);
-    let away = |(cell, room): (IVec2, f64)| (cell.as_dvec2() + 0.5 - point).normalize_or_zero() * (room - half_width);
-    let is_away_from_ends = |end: usize| point.distance(course.checker.plan.points[end]) > 2.0 * course.reach();
-    let beside_wall = solid.nearest_to(point, half_width).filter(|near| near.1 > 0.0).map(|near| point + away(near));
-    [0, course.checker.plan.goal()].into_iter().all(is_away_from_ends)
-        && beside_wall.is_some_and(|place| solid.nearest_to(place, half_width - DOUBT).is_some())
 }
 
 /// Gives each turn that is still sharp the widest arc that fits: roughly at first, and then in small steps.

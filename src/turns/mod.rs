@@ -19,13 +19,13 @@ mod words;
 
 pub use glean::glean;
 pub use hold::{dock_strokes, hold};
+pub use probe::Probe;
 
 use crate::error::Error;
 use crate::geometry::{Curve, PieceKind, Pose, Stroke};
 use crate::request::{Budget, Plan};
 use crate::rule::{Checker, End, Violation};
 use price::Tariff;
-use probe::Probe;
 use search::Search;
 use stations::Stations;
 use track::Track;

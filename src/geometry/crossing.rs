@@ -96,3 +96,41 @@ fn follow_line<T>(
     (row + 1..=rows).try_for_each(|row| visit(cell_at(columns, row)))?;
     Continue(passed)
 }
+
+#[test]
+fn a_curve_enters_the_cells_that_its_points_are_in_and_counts_those_that_it_passes_over() {
+    fn entered(curve: &Curve, is_blank: impl Fn(Block) -> bool) -> i32 {
+        let mut visited = 0;
+        let visit = |_| {
+            visited += 1;
+            Continue::<(), _>(())
+        };
+        curve.enter_cells(is_blank, visit).continue_value().unwrap() + visited
+    }
+
+    let mut generator = oorandom::Rand32::new(1);
+    for case in 0..600 {
+        let mut between = |low: f64, high: f64| low + (high - low) * f64::from(generator.rand_float());
+        let point = DVec2::new(between(-9.0, 9.0), between(-9.0, 9.0));
+        let start = super::Pose { point, heading: direction(between(-4.0, 4.0)) };
+        let curve = Curve::new(start, between(0.0, 40.0), if case % 2 == 0 { 0.0 } else { between(-6.0, 6.0) });
+        let mut cells = vec![curve.first_cell()];
+        let visit = |cell| {
+            cells.push(cell);
+            Continue::<(), _>(())
+        };
+        assert_eq!(curve.enter_cells(|_| false, visit), Continue(0));
+
+        let mut passed: Vec<_> = (0..=2000).map(|part| cell_of(curve.at(f64::from(part) / 2000.0).point)).collect();
+        passed.dedup();
+        let (mut rest, is_met) = (cells.iter(), |cell: &IVec2| curve.distance_to(cell.as_dvec2() + 0.5) < 0.71);
+        assert!(passed.iter().all(|cell| rest.any(|other| other == cell)) && cells.iter().all(is_met), "case {case}");
+        assert!(cells.windows(2).all(|step| (step[1] - step[0]).length_squared() == 1), "case {case}");
+        assert_eq!(entered(&curve, |block| block.max.x < 0), cells.len() as i32 - 1, "case {case}");
+    }
+    // The first goes right through corners, and the second just beside them.
+    for (aside, cells) in [(0.0, 20), (0.1, 40)] {
+        let diagonal = Curve::line(DVec2::new(0.5 + aside, 0.5), DVec2::new(20.5 + aside, 20.5));
+        assert_eq!([false, true].map(|is_blank| entered(&diagonal, |_| is_blank)), [cells; 2]);
+    }
+}

@@ -5,8 +5,8 @@ use super::course::{Course, LineMemo, Move};
 use super::price::Price;
 use crate::request::Mark;
 
-/// Ways of arriving that are kept for each bend.
-const WAYS_KEPT: usize = 2;
+/// Ways of arriving that are kept for each bend: in the first search, and in those that mend what it left.
+const WAYS_KEPT: (usize, usize) = (1, 2);
 /// A link may span this many moves of the old chain.
 const FARTHEST_LINK: usize = 3;
 /// Links that are judged for each bend: once one is known to be sound, and before that.
@@ -170,13 +170,14 @@ impl Search<'_> {
     fn accept(&mut self, offers: Vec<Offer>, first: usize, number: usize) {
         let (to, mut lines) = (self.bends[number].0, vec![LineMemo::Unknown; number - first]);
         let (mut best, mut tries) = (Vec::<(Price, usize, bool, Way)>::new(), 0);
+        let wanted = if self.rejoins { WAYS_KEPT.0 } else { WAYS_KEPT.1 };
         for Offer { way, link, price, rank, coil } in offers {
             let Way { bend, arrival, .. } = self.ways[way];
             let old = self.old_move(bend, number);
             // The old chain must stay possible, and a pin must keep each heading that a circle brings to it.
             let is_vital = old.is_some() || (to.is_pin && !link.has_line());
             let has_sound = best.iter().any(|(.., way)| way.last.is_some_and(|last| !self.course.has_fault(&last.1)));
-            let is_outranked = best.get(WAYS_KEPT - 1).is_some_and(|worst| worst.0 <= rank)
+            let is_outranked = best.get(wanted - 1).is_some_and(|worst| worst.0 <= rank)
                 || best.first().is_some_and(|top| top.0 + Price::cells(self.course.sharp_turn() / 2.0) < rank)
                 || tries >= if has_sound { TRIES.0 } else { TRIES.1 };
             if (is_outranked && !is_vital) || best.iter().any(|kept| kept.1 == bend && kept.0 <= rank) {
@@ -198,7 +199,7 @@ impl Search<'_> {
             }
         }
         self.ways.extend(
-            best.into_iter().enumerate().filter(|(place, kept)| *place < WAYS_KEPT || kept.2).map(|(_, kept)| kept.3),
+            best.into_iter().enumerate().filter(|(place, kept)| *place < wanted || kept.2).map(|(_, kept)| kept.3),
         );
     }
 }

@@ -43,7 +43,10 @@ impl Memory {
         }
         // The robot drives through a via pose, and does not turn to its orientation.
         let via = self.arrival.take().filter(|end| (end.x - robot.x).hypot(end.y - robot.y) < COPIED);
-        let options = self.options(grid, settings, &positions);
+        let mut options = self.options(grid, settings, &positions);
+        // It leaves one along an arc. If the path folded back over itself there, a controller could take the way out
+        // for the way in, and never get to the via pose.
+        options.keep_start_heading = options.keep_start_heading.or(via.map(|_| true));
         let mut request = Request::new(&positions, &options);
         (request.headings, request.start_heading) = (&headings, Some(via.map_or(robot.yaw, |via| via.yaw)));
         (request.is_live, request.interrupted) = (true, interrupted);

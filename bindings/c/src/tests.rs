@@ -128,6 +128,27 @@ fn a_via_pose_is_left_as_the_robot_arrives_whatever_its_orientation() {
 }
 
 #[test]
+fn a_via_pose_is_left_along_an_arc_where_there_is_room_and_never_round_a_loop() {
+    let (first, via) = (navfn(&[(1.0, 5.0), (5.0, 5.0)], 0.0), pose(5.0, 5.0, 0.0));
+    let onwards = |grid: &Grid, values: &[(&str, &str)], goal| {
+        let (mut memory, settings) = (Memory::default(), Settings::new(values, ROUND).unwrap());
+        memory.route(grid, &settings, first[0], &first, &|| false).unwrap();
+        memory.route(grid, &settings, via, &navfn(&[(5.0, 5.0), goal], 0.0), &|| false).unwrap()
+    };
+    let (open, lane) = (costmap(|_, _| false), costmap(|_, y| (y - 5.0).abs() > 0.5));
+    for goal in [(8.0, 8.0), (1.0, 5.0)] {
+        let route = onwards(&open, &[], goal);
+        assert!(route.pieces[0].start.yaw.abs() < 1e-9 && route.sharp_turns == 0 && route.turning < 4.0, "{route:?}");
+    }
+    for route in [onwards(&lane, &[], (1.0, 5.0)), onwards(&open, &[("keep_start_heading", "false")], (1.0, 5.0))] {
+        assert!(route.pieces[0].length == 0.0 && (route.length - 4.0).abs() < 1e-6, "{route:?}");
+    }
+    for goal in [(5.2, 5.2), (4.8, 5.1), (5.0, 5.6)] {
+        assert!(onwards(&open, &[], goal).length < 1.5, "{goal:?}");
+    }
+}
+
+#[test]
 fn a_plan_that_looks_like_stripes_or_a_detour_is_still_a_transit() {
     let plan = navfn(&[(1.0, 1.0), (9.0, 1.0), (9.0, 1.3), (1.0, 1.3), (1.0, 1.6), (9.0, 1.6)], 0.0);
     assert!(route(&costmap(|_, _| false), &[], ROUND, plan[0], &plan).length < 8.1);

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::DVec2;
 
 use super::read;
 use super::route_flags::RouteFlags;
@@ -11,7 +10,8 @@ use super::site::Site;
 use crate::formats::geodesy::{Frame, Projection, is_on_earth};
 use crate::formats::route::{self, Axes, Form, Hints, RouteFile};
 use crate::formats::text::quoted;
-use crate::geometry::{angle_of, bounds};
+use crate::geometry::bounds;
+use crate::planning::travel_headings;
 
 type Position = (f64, f64);
 
@@ -27,7 +27,11 @@ impl Site {
         for warning in &file.warnings {
             self.warn(format!("{}: {warning}", path.display()));
         }
-        let headings = if file.backwards.is_empty() { file.headings } else { headings(&pairs, &file.backwards) };
+        let headings = if file.backwards.is_empty() {
+            file.headings
+        } else {
+            travel_headings(&pairs, |step| file.backwards[step])
+        };
         Ok(RouteFile { pairs, headings, axes: Axes::Xy, ..file })
     }
 
@@ -81,15 +85,6 @@ impl Site {
         self.warn(format!("the route's numbers are taken as {order}, since as metres it is under 1 cm across"));
         Ok(places)
     }
-}
-
-/// The body's yaw as it leaves each pose, and as it arrives at the last.
-fn headings(pairs: &[Position], backwards: &[bool]) -> Vec<f64> {
-    let legs = pairs.windows(2).zip(backwards).map(|(ends, &is_backwards)| {
-        let [start, end] = [ends[0], ends[1]].map(DVec2::from);
-        angle_of(if is_backwards { start - end } else { end - start })
-    });
-    legs.clone().chain(legs.rev().take(1)).collect()
 }
 
 fn check_frame_name(route: &RouteFile, flags: &RouteFlags) -> Result<()> {

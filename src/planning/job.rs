@@ -134,7 +134,7 @@ impl<'a> Job<'a> {
         self.go_on(&berths.roomiest(poses[poses.len() - 1], self.goals)?, &mut poses, self.goals, "the goal")?;
 
         let first = mown.map_or(0, |mown| mown.0);
-        let mut headings = spliced(request.headings, &order, first, || travel_headings(&poses, 0));
+        let mut headings = spliced(request.headings, &order, first, || travel_headings(&poses, |_| false));
         if let [start, .., goal] = &mut headings[..] {
             (*start, *goal) = (f64::NAN, f64::NAN);
         }

@@ -26,3 +26,5 @@ pub use planner::{CellRoute, Connectivity, Planner, Search, grid_route};
 pub use spread::{Move, spread};
 pub use warehouse::warehouse;
 pub use way::Way;
+#[cfg(feature = "cli")]
+pub(crate) use way::travel_headings;

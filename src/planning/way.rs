@@ -59,7 +59,7 @@ impl<'a> Planner<'a> {
 
         let mut headings = Vec::new();
         if let Some(yaw) = self.dock.and_then(|(dock, _)| dock.yaw()) {
-            headings = travel_headings(&poses, out.len().saturating_sub(1));
+            headings = travel_headings(&poses, |step| step + 1 < out.len());
             for (pose, way) in [(0, &out), (poses.len() - 1, &way_in)] {
                 headings[pose] = if way.is_empty() { f64::NAN } else { yaw };
             }
@@ -128,11 +128,11 @@ pub(super) fn attach(grid: &Grid, poses: &mut Vec<Position>, more: &[Position]) 
     poses.extend(more);
 }
 
-/// The body's yaw as it leaves each pose, and as it arrives at the last. The first steps are `backwards`.
-pub(super) fn travel_headings(poses: &[Position], backwards: usize) -> Vec<f64> {
+/// The body's yaw as it leaves each pose, and as it arrives at the last.
+pub(crate) fn travel_headings(poses: &[Position], is_backwards: impl Fn(usize) -> bool + Copy) -> Vec<f64> {
     let steps = poses.windows(2).enumerate().map(|(step, ends)| {
         let [start, end] = [ends[0], ends[1]].map(DVec2::from);
-        angle_of(if step < backwards { start - end } else { end - start })
+        angle_of(if is_backwards(step) { start - end } else { end - start })
     });
     steps.clone().chain([steps.clone().next_back().unwrap_or(f64::NAN)]).collect()
 }

@@ -20,8 +20,8 @@ mod spans;
 mod stripes;
 
 pub(crate) use budget::Budget;
-pub(crate) use dock::AT_THE_DOCK;
 pub use dock::Dock;
+pub(crate) use dock::{AT_THE_DOCK, Approach};
 pub(crate) use headings::Section;
 pub use options::{Options, PlanKind, Strategy};
 pub(crate) use path::{check_count, show};

@@ -29,9 +29,13 @@ impl Samples {
         let mut starts = vec![0];
         for (pose, &point) in plan.iter().enumerate() {
             let step = plan.get(pose + 1).map_or(DVec2::ZERO, |&next| next - point);
-            let parts = ((step.length() / LONGEST_STEP).ceil() as u32).max(1);
-            points.extend((0..parts).map(|part| point + step * (f64::from(part) / f64::from(parts))));
-            poses.resize(points.len(), pose as u32);
+            points.push(point);
+            poses.push(pose as u32);
+            if step.length_squared() > LONGEST_STEP * LONGEST_STEP {
+                let parts = (step.length() / LONGEST_STEP).ceil();
+                points.extend((1..parts as u32).map(|part| point + step * (f64::from(part) / parts)));
+                poses.resize(points.len(), pose as u32);
+            }
             starts.push(points.len() as u32);
         }
         Self { points, poses, starts }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::geometry::{Curve, NO_TURN, PieceKind, Pose, Stroke, douglas_peucker, turn_between};
-use crate::request::{Mark, Plan, Robot};
+use crate::request::{Approach, Mark, Plan, Robot};
 
 /// The shares of the tolerance that go to leaving poses out, and to rounding corners. The rest is for the proof, which
 /// pairs the route with the plan only at its samples.
@@ -50,11 +50,8 @@ pub fn hold(plan: &Plan, first: usize, last: usize, tolerance: f64) -> Vec<Strok
 pub fn dock_strokes(plan: &Plan) -> [Vec<Stroke>; 2] {
     let tolerance = plan.in_cells(plan.request.options.stripe_tolerance);
     let [out, way_in] = [0, 1].map(|end| {
-        let way = plan.docks[end].as_ref().map_or(&[][..], |dock| &dock.way);
-        let points: Vec<_> = if way.is_empty() { vec![] } else { corners(way, tolerance, f64::MAX) }
-            .into_iter()
-            .map(|corner| way[corner])
-            .collect();
+        let Some(Approach { way, .. }) = &plan.docks[end] else { return Vec::new() };
+        let points: Vec<_> = corners(way, tolerance, f64::MAX).into_iter().map(|corner| way[corner]).collect();
         let stretch = [if end == 0 { 0.0 } else { plan.goal() as f64 }; 2];
         let curves = rounded(&points, &plan.robot, plan.in_cells(OFF_A_DOCKS_PATH)).into_iter();
         curves.map(|(_, curve)| Stroke::new(curve, PieceKind::Dock, stretch)).collect::<Vec<_>>()

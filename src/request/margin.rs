@@ -42,18 +42,17 @@ impl Path<'_> {
 
     /// The least distance from some steps to a blocked cell, or `least` if that is less.
     fn room_along(&self, points: &[DVec2], mut least: f64) -> f64 {
-        let chord = Segment { start: points[0], end: points[points.len() - 1] };
+        /// Cells. Along a straight wall, rounding would make each cell seem a little nearer than the last.
+        const ROUNDING: f64 = 1e-9;
+
+        let (chord, middle) = (Segment { start: points[0], end: points[points.len() - 1] }, points.len() / 2);
         let bulge = chord.farthest_squared(&points[1..points.len() - 1]).sqrt();
-        let _ = self.index.sweep::<()>(chord, least + bulge, |cell, distance| {
-            let block = Block::cell(cell);
-            for step in points.windows(2).take(if distance - bulge < least { usize::MAX } else { 0 }) {
-                if block.distance_squared_to_box(step[0], step[1]) < least * least {
-                    least = least.min(Segment { start: step[0], end: step[1] }.distance_to_block(block));
-                }
-            }
-            Continue(())
+        let doubt = self.index.sweep(chord, least + bulge - ROUNDING, |_, distance| {
+            least = least.min(distance + bulge);
+            if bulge < ROUNDING { Continue(()) } else { Break(()) }
         });
-        least
+        let halves = [&points[..=middle], &points[middle..]].into_iter().filter(|_| doubt.is_break());
+        halves.fold(least, |least, half| self.room_along(half, least))
     }
 
     /// The runs of samples that are not near some others, nor near the ends if `avoids_ends`.

@@ -86,21 +86,20 @@ impl Sight<'_> {
         fault.break_value().or_else(strays).map_or(Ok(()), Err)
     }
 
-    /// Whether the stretch comes within a distance of a block, as far as a walk downhill from one of its steps shows.
-    /// Cells that follow each other are mostly excused by the same few steps.
-    fn is_excused_near(&self, step: &mut usize, leg: &Shortcut, block: Block, within: f64) -> bool {
-        let distance = |step: usize| self.plan.segment(step - 1, step).distance_to_block(block);
-        let mut least = distance(*step);
-        let outwards = block.corners().0 + 0.5 - self.plan.points[*step];
-        let stride = if outwards.dot(self.plan.points[*step] - self.plan.points[*step - 1]) > 0.0 { 1 } else { -1 };
-        while least > within {
-            let next = Some(step.wrapping_add_signed(stride)).filter(|next| (leg.from + 1..=leg.to).contains(next));
-            let Some(nearer) = next.map(|next| (next, distance(next))).filter(|next| next.1 < least) else {
-                return false;
-            };
-            (*step, least) = nearer;
+    /// Whether the stretch comes within a distance of a block, as far as a walk downhill from one of its poses shows.
+    /// Cells that follow each other are mostly excused by the same few poses.
+    fn is_excused_near(&self, pose: &mut usize, leg: &Shortcut, block: Block, within: f64) -> bool {
+        let squared = |pose: usize| block.distance_squared_to(self.plan.points[pose]);
+        let mut least = squared(*pose);
+        while least > within * within && *pose < leg.to && squared(*pose + 1) < least {
+            (*pose, least) = (*pose + 1, squared(*pose + 1));
         }
-        true
+        while least > within * within && *pose > leg.from && squared(*pose - 1) < least {
+            (*pose, least) = (*pose - 1, squared(*pose - 1));
+        }
+        let mut steps = (*pose).max(leg.from + 1)..=leg.to.min(*pose + 1);
+        least <= within * within
+            || steps.any(|step| self.plan.segment(step - 1, step).distance_to_block(block) <= within)
     }
 
     /// The distance from a stretch to a block, or `at_most` if that is less. The search stops at the first

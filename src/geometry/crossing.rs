@@ -8,8 +8,8 @@ use glam::{DVec2, IVec2};
 use super::{Block, Curve, SLACK, Segment, angle_of, direction, floor};
 
 impl Curve {
-    /// Visits, in order, each cell that it enters after the one that it starts in. A line passes over blocks of up to
-    /// 9 x 9 cells that are blank, and gives the number of cells that it has entered there.
+    /// Visits, in order, each cell that it enters after the one that it starts in. A line passes over small blocks
+    /// that are blank, and gives the number of cells that it has entered there.
     #[inline(always)]
     pub fn enter_cells<T>(
         &self,

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::IVec2;
 
 use super::Grid;
-use super::strips::{Strips, WORD};
+use super::strips::{STRIP, Strips, WORD};
 use super::thresholds::Blocking;
 use super::tiles::Tiles;
 use crate::geometry::{Bearing, Block};
@@ -41,12 +41,13 @@ impl Index {
         self.lowest < self.blocking.threshold as u8
     }
 
-    /// Whether a block of up to 9 x 9 cells is on the grid, and in tiles that have no value above 0.
+    /// Whether a block is on the grid, in at most two tiles each way, and those have no value above 0.
     #[inline(always)]
     pub fn costs_nothing(&self, Block { min, max }: Block) -> bool {
         let has_cost = self.tiles.seen_along(0);
         self.contains(min)
             && self.contains(max)
+            && (max - min).max_element() <= STRIP
             && !(has_cost(min) | has_cost(max) | has_cost(min.with_x(max.x)) | has_cost(min.with_y(max.y)))
     }
 

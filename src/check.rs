@@ -52,7 +52,11 @@ pub struct Finding {
 pub fn check(grid: &Grid, request: &Request) -> Result<Vec<Finding>, Error> {
     findings(grid, request, |plan| {
         let lines = lines_through(plan, &(0..=plan.goal()).collect::<Vec<_>>());
-        with_turns_on_the_spot(plan, lines.into_iter().map(|line| as_arc(plan, line).unwrap_or(line)).collect(), true)
+        with_turns_on_the_spot(
+            plan,
+            &lines.into_iter().map(|line| as_arc(plan, line).unwrap_or(line)).collect::<Vec<_>>(),
+            true,
+        )
     })
 }
 

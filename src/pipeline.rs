@@ -36,11 +36,11 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Route, Error> {
     checker.refuse_if_hopeless()?;
 
     let draft = draft(&checker, &budget);
-    let strokes = join(&checker, &budget, draft).and_then(|joined| {
+    let strokes = join(&checker, &budget, &draft).and_then(|joined| {
         let gleaned = glean(&checker, &budget, &joined).filter(|gleaned| checker.prove(gleaned).is_ok());
         gleaned.map_or_else(|| proved(&checker, joined), Ok)
     });
-    let strokes = strokes.or_else(|refusal| as_planned(&checker).ok_or(refusal));
+    let strokes = strokes.or_else(|refusal| unjoined(&checker, &draft).ok_or(refusal));
     let strokes = strokes.map_err(|refusal| if budget.cut_short() { refusal.out_of_time() } else { refusal })?;
     Route::new(&checker, &strokes, if budget.cut_short() { Status::TimedOut } else { Status::Ok })
 }
@@ -86,11 +86,14 @@ fn proved(checker: &Checker, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error>
     }
 }
 
-/// The plan's own steps, with a turn on the spot between each two, if those keep every rule. It is all that is left when
-/// the time has run out.
-fn as_planned(checker: &Checker) -> Option<Vec<Stroke>> {
+/// The draft, or else the plan's own steps, with a turn on the spot at each corner, if that keeps every rule. It is all that
+/// is left when the time has run out.
+fn unjoined(checker: &Checker, draft: &[Stroke]) -> Option<Vec<Stroke>> {
     let (plan, poses) = (checker.plan, (0..=checker.plan.goal()).collect::<Vec<_>>());
-    let mut steps = with_turns_on_the_spot(plan, lines_through(plan, &poses), true);
-    steps.retain(|step| step.curve.length > 0.0 || step.curve.turn != 0.0);
-    (plan.between_docks() == [0, plan.goal()] && checker.prove(&steps).is_ok()).then_some(steps)
+    let sharp = |draft: &[Stroke]| {
+        let mut strokes = with_turns_on_the_spot(plan, draft, true);
+        strokes.retain(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0);
+        checker.prove(&strokes).is_ok().then_some(strokes)
+    };
+    sharp(draft).or_else(|| sharp(&lines_through(plan, &poses)).filter(|_| plan.between_docks() == [0, plan.goal()]))
 }

@@ -112,7 +112,7 @@ impl Recheck<'_> {
     /// The route on the plan's map.
     fn strokes(&self, plan: &Plan) -> Vec<Stroke> {
         if !self.route.is_moved() {
-            return with_turns_on_the_spot(plan, lines_through(plan, &self.route.kept), true);
+            return with_turns_on_the_spot(plan, &lines_through(plan, &self.route.kept), true);
         }
         let carry = |piece: Piece, drift: DAffine2| {
             let yaw = angle_of(drift.transform_vector2(direction(piece.start.yaw)));

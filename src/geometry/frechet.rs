@@ -16,6 +16,14 @@ pub fn is_within(curves: impl Iterator<Item = Curve> + Clone, path: &[DVec2], li
     if curves.clone().chain(steps.clone()).map(|curve| curve.length).sum::<f64>() > MOST_PARTS * GRAIN * limit {
         return false;
     }
+    // Most ways that are too far apart show it in the middle of a curve.
+    if curves
+        .clone()
+        .map(|curve| curve.at(0.5).point)
+        .any(|middle| steps.clone().all(|step| step.distance_to(middle) > limit))
+    {
+        return false;
+    }
     let bulge = limit * GRAIN * GRAIN;
     let points = |curve: Curve| {
         let parts = curve.parts_within(bulge).max((curve.length / (GRAIN * limit)) as usize + 1);

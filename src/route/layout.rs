@@ -49,13 +49,8 @@ impl<'a> Layout<'a> {
     }
 
     fn add_parts(&mut self, stroke: &Stroke, parts: usize) {
-        for (part, curve) in stroke.curve.split(parts).enumerate() {
-            let places = || [part, part + 1].map(|end| stroke.place_at(end as f64 / parts as f64));
-            let leg = self.piece(&Stroke {
-                curve,
-                stretch: if stroke.follows_plan() { places() } else { stroke.stretch },
-                ..*stroke
-            });
+        for curve in stroke.curve.split(parts) {
+            let leg = self.piece(&Stroke { curve, ..*stroke });
             self.legs.push(leg);
         }
     }

@@ -59,7 +59,7 @@ impl<'a> Rule<'a> for Continuity<'a> {
     fn whole(&self, strokes: &[Stroke], start: End) -> Verdict {
         let (plan, mut pins) = (self.0, self.0.pins.iter().filter(|&&pin| pin as f64 > start.place).peekable());
         let (goal, mut point, mut heading, mut index) = (plan.ends()[1], start.point, start.heading, 0);
-        let [may_start_late, may_end_early] = plan.may_skip_ends();
+        let [may_start_late, may_end_early] = plan.may_skip_ends().map(|may| may && !strokes.is_empty());
         for (number, stroke) in strokes.iter().enumerate() {
             let (start, goes_nowhere) = (stroke.body_at(0.0), stroke.curve.length == 0.0 && stroke.curve.turn == 0.0);
             let is_in_place = start.is_at(point) || (number == 0 && may_start_late);

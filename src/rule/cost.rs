@@ -26,12 +26,6 @@ pub struct Costs<'a> {
     beside_obstructions: OnceCell<HashSet<IVec2>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Average {
-    Judged,
-    Ignored,
-}
-
 /// The cells of one shortcut, added up against its stretch.
 #[derive(Clone, Copy)]
 struct Bill<'a> {
@@ -131,8 +125,7 @@ impl<'a> Rule<'a> for Costs<'a> {
         let judged =
             run.strokes.iter().filter(|stroke| stroke.kind != PieceKind::Dock && !self.plan.is_own_step(stroke));
         let in_transit = judged.clone().filter(|stroke| stroke.kind == PieceKind::Transit || !is_mowing(stroke));
-        let average = if run.is_partial { Average::Ignored } else { Average::Judged };
-        self.judge_curves(in_transit.map(|stroke| &stroke.curve), run.from, run.to, average)?;
+        self.judge_curves(in_transit.map(|stroke| &stroke.curve), run.from, run.to, !run.is_partial)?;
         let mut mowing = judged.filter(|stroke| stroke.kind != PieceKind::Transit && is_mowing(stroke));
         mowing.try_for_each(|stroke| self.judge_mowing(&stroke.curve))
     }
@@ -168,7 +161,7 @@ impl Costs<'_> {
         curves: impl Iterator<Item = &'c Curve>,
         from: usize,
         to: usize,
-        average: Average,
+        weighs_mean: bool,
     ) -> Verdict {
         let mut curves = curves.filter(|curve| self.matter && curve.length > 0.0).peekable();
         let Some(&&Curve { start, .. }) = curves.peek() else { return Ok(()) };
@@ -177,8 +170,7 @@ impl Costs<'_> {
         if let Some(cell) = first.or_else(|| curves.try_for_each(|curve| bill.follow(curve)).break_value()) {
             return Err(Violation::TooCostly.at_cell(cell));
         }
-        let is_fair =
-            average == Average::Ignored || if from == to { bill.is_cheap() } else { bill.is_fair_on_average() };
+        let is_fair = !weighs_mean || if from == to { bill.is_cheap() } else { bill.is_fair_on_average() };
         if is_fair { Ok(()) } else { Err(Violation::TooCostlyOnAverage.at(start.point)) }
     }
 

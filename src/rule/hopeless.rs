@@ -1,4 +1,4 @@
-//! Refuses at once a transit that no search could fit the body through. A search would take long to give up.
+//! Refuses at once a transit that the body cannot get through. A search would take long to give up.
 
 use glam::{DVec2, IVec2};
 
@@ -8,7 +8,8 @@ use crate::geometry::{Block, Curve, HALF_DIAGONAL, PieceKind, SLACK, Stroke};
 use crate::map::Index;
 use crate::request::Shape;
 
-/// No search leaves the plan by more than this many times the body's reach and its turning radius together.
+/// A way round that leaves the plan by more than this many times the body's reach and its turning radius together is
+/// another plan, which is the planner's to make.
 const FARTHEST_WAY_ROUND: f64 = 2.5;
 /// Cells. A way round is not looked for over more than this, so then the searches decide.
 const WIDEST_LOOK: f64 = 200.0;

@@ -22,7 +22,7 @@ mod violation;
 pub use berth::Berth;
 pub use body::Body;
 pub use continuity::End;
-pub use cost::{Average, Costs, NEAR};
+pub use cost::{Costs, NEAR};
 pub use margin::NEIGHBOURHOOD;
 pub use sight::Sight;
 pub use steps::check_steps;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use glam::{DVec2, IVec2};
 
-use super::price::Tariff;
+use super::price;
 use crate::geometry::{Curve, SLACK};
 use crate::map::Index;
 use crate::request::Budget;
@@ -41,6 +41,6 @@ impl<'a> Aim<'a> {
             (worst, total) = (worst.max(aim - distance), total + (aim - distance).max(0.0));
             if distance < demand || budget.is_spent() { Break(()) } else { Continue(()) }
         });
-        outcome.is_continue().then(|| Tariff::tightness(worst, total))
+        outcome.is_continue().then(|| price::tightness(worst, total))
     }
 }

@@ -122,8 +122,8 @@ pub struct Coil([f64; 2]);
 
 impl Coil {
     /// `None` for about three quarters of a circle or more.
-    pub fn after(self, length: f64, turn: f64, turning_radius: f64) -> Option<Self> {
-        if length == 0.0 {
+    pub fn after(self, (length, turn): (f64, f64), turning_radius: f64) -> Option<Self> {
+        if length == 0.0 || turning_radius == 0.0 {
             return Some(if turn == 0.0 { self } else { Self::default() });
         }
         let unwound = length / (3.0 * (length / turn.abs()).min(turning_radius));

@@ -7,39 +7,30 @@ use super::bend::Bend;
 use super::chain::Chain;
 use super::course::Course;
 use crate::geometry::{Curve, Pose, direction};
+use crate::request::Robot;
 
 /// Marks this near to a pin are just before or after it.
-pub const BESIDE: f64 = 1e-3;
+const BESIDE: f64 = 1e-3;
 
 /// A change of heading at one place.
 #[derive(Clone, Copy)]
 pub struct Corner {
-    pub at: Bend,
+    at: Bend,
     incoming: DVec2,
     turn: f64,
-    /// The radius of the arc that rounds it now.
-    pub radius: f64,
+    /// Of the arc that rounds it now, whose middle it is.
+    radius: f64,
 }
 
 impl Corner {
-    /// The corners of a chain whose curves are of some kind.
-    pub fn of(chain: &Chain, is_meant: impl Fn(&Curve) -> bool) -> Vec<Self> {
-        let turns = chain
-            .moves
-            .iter()
-            .zip(chain.bends.windows(2))
-            .flat_map(|(step, ends)| [(step.curves[0], ends[0]), (step.curves[2], ends[1])]);
+    /// Where a chain turns on the spot, or tighter than a radius.
+    pub fn all_of(chain: &Chain, radius: f64) -> Vec<Self> {
+        let moves = chain.moves.iter().zip(chain.bends.windows(2));
+        let turns = moves.flat_map(|(step, ends)| [(step.curves[0], ends[0]), (step.curves[2], ends[1])]);
         let corner = |(curve, bend): (Option<Curve>, Bend)| {
-            let curve = curve.filter(&is_meant)?;
-            // An arc's corner is where its tangents meet, but those of a hairpin meet far away.
-            let reach = curve.radius() * libm::tan(curve.turn.abs().min(2.4) / 2.0);
-            let centre = if curve.turn.abs() > 2.4 {
-                curve.at(0.5).point
-            } else {
-                curve.start.point + curve.start.heading * reach
-            };
-            let at = Bend { centre, radius: 0.0, ..bend };
-            Some(Self { at, incoming: curve.start.heading, turn: curve.turn, radius: curve.radius() })
+            let curve = curve.filter(|curve| curve.length == 0.0 || bend.radius.abs() < radius)?;
+            let at = Bend { centre: curve.at(0.5).point, ..bend };
+            Some(Self { at, incoming: curve.start.heading, turn: curve.turn, radius: bend.radius.abs() })
         };
         turns.filter_map(corner).collect()
     }
@@ -72,54 +63,66 @@ impl Corner {
     }
 
     /// The few that serve most corners.
-    pub fn likely(&self, radius: f64) -> Vec<Bend> {
+    fn likely(&self, radius: f64) -> Vec<Bend> {
         if self.at.is_pin {
             return self.round_pin(radius, &[0.5, 0.0, 1.0]);
         }
-        let cut = self.cut(radius);
+        let cut = self.cut(radius - self.radius);
         let outs = [Some(-cut), (cut > 2.0).then_some(-cut / 2.0), (cut > 0.1).then_some(0.0)];
         outs.into_iter().flatten().map(|out| self.circle(radius, out, 0.0)).collect()
     }
 
     /// More, further from the corner.
-    pub fn shifted(&self, course: &Course, radius: f64) -> Vec<Bend> {
-        let scale = radius.max(course.reach());
+    fn shifted(&self, course: &Course, radius: f64) -> Vec<Bend> {
+        let plan = course.checker.plan;
         if self.at.is_pin {
-            return if radius > 0.0 { self.round_pin(radius, &[0.5, 0.0, 1.0, 0.25, 0.75]) } else { vec![] };
+            return self.round_pin(radius, &[0.5, 0.0, 1.0, 0.25, 0.75]);
         }
-        let limit = course.checker.plan.rules.max_deviation.unwrap_or(f64::MAX);
+        let (scale, limit) =
+            ((radius - self.radius).max(plan.robot.reach()), plan.rules.max_deviation.unwrap_or(f64::MAX));
         let outs = [0.5, 0.15 * scale, 0.35 * scale].map(|out| out.min(0.8 * limit));
         let places = [(0.0, -0.25), (0.0, 0.25), (outs[0], 0.0), (outs[1], -0.2), (outs[1], 0.2), (outs[2], 0.0)];
-        let mut circles = self.likely(radius);
-        // An arc that is being widened already fits nearly, so small shifts matter.
-        let nudges = [
-            (0.0, 0.0),
-            (0.0, -0.06),
-            (0.0, 0.06),
-            (0.03, -0.1),
-            (0.03, 0.1),
-            (-0.04, 0.0),
-            (-0.04, -0.07),
-            (-0.04, 0.07),
-        ];
-        let nudges = nudges.into_iter().filter(|_| self.radius > 0.0);
-        circles
-            .extend(nudges.map(|(out, along)| self.circle(radius, out * scale - self.cut(self.radius), along * scale)));
-        circles.extend(places.map(|(out, along)| self.circle(radius, out - self.cut(self.radius), along * scale)));
-        circles
-    }
-
-    /// Radii above its present one by these shares of `turning_radius`, and `min_turning_radius`, where they would help.
-    pub fn wider(&self, course: &Course, shares: &[f64]) -> Vec<f64> {
-        let radii = shares.iter().map(|share| self.radius + share * course.radius).chain([course.min_radius]);
-        radii
-            .filter(|radius| *radius > self.radius.max(0.05) && (course.min_radius..course.radius).contains(radius))
+        self.likely(radius)
+            .into_iter()
+            .chain(places.map(|(out, along)| self.circle(radius, out, along * scale)))
             .collect()
     }
 }
 
+/// The circles to try first.
+pub fn likely(course: &Course, corners: &[Corner]) -> Vec<Bend> {
+    let each = corners.iter().filter(|_| course.radius > 0.0).flat_map(|corner| corner.likely(course.radius));
+    merged(course, corners).chain(each).collect()
+}
+
+/// More for each pin that a chain has left sharp, and for the first `corners` round each move that is still wrong.
+pub fn shifted(course: &Course, chain: &Chain, corners: &[Corner]) -> Vec<Bend> {
+    let mut is_wanted = vec![false; corners.len()];
+    for step in &chain.moves {
+        let sharp = step.marked().find(|(curve, ..)| course.radius > 0.0 && curve.length == 0.0);
+        if let Some((from, to)) =
+            step.touches().then_some((step.from.mark, step.to.mark)).or(sharp.map(|turn| (turn.1, turn.2)))
+        {
+            let first = corners.partition_point(|corner| corner.at.mark < from).saturating_sub(1);
+            let end = corners.len().min(corners.partition_point(|corner| corner.at.mark <= to) + 1);
+            is_wanted[first..end].fill(true);
+        }
+    }
+    let pins = Corner::all_of(chain, 0.0).into_iter().filter(|corner| corner.at.is_pin && course.radius > 0.0);
+    let wanted = corners.iter().zip(is_wanted).filter(|(corner, is_wanted)| *is_wanted && !corner.at.is_pin);
+    wanted.map(|pair| *pair.0).chain(pins).flat_map(|corner| corner.shifted(course, course.radius)).collect()
+}
+
+/// For each turn that is still sharp, circles that are wider by a share of `turning_radius`.
+pub fn wider(course: &Course, chain: &Chain, share: f64) -> Vec<Bend> {
+    let least = Robot::arc_radius(course.checker.plan.robot.min_turning_radius);
+    let radius = |corner: &Corner| (corner.radius + share * course.radius).clamp(least, course.radius);
+    let sharp = Corner::all_of(chain, course.radius).into_iter().filter(|_| course.radius > 0.0);
+    sharp.flat_map(|corner| corner.shifted(course, radius(&corner))).collect()
+}
+
 /// For two corners that turn the same way: the one where the lines before and after them meet.
-pub fn merged(course: &Course, corners: &[Corner]) -> Vec<Bend> {
+fn merged<'a>(course: &'a Course, corners: &'a [Corner]) -> impl Iterator<Item = Bend> + 'a {
     let merge = |pair: &[Corner]| {
         let (first, second) = (pair[0], pair[1]);
         let (turn, outgoing) = (first.turn + second.turn, second.heading(1.0));
@@ -129,5 +132,5 @@ pub fn merged(course: &Course, corners: &[Corner]) -> Vec<Bend> {
         let corner = Corner { at, turn, ..first };
         (is_sound && at.centre.is_finite()).then(|| corner.circle(course.radius, -corner.cut(course.radius), 0.0))
     };
-    corners.windows(2).filter_map(merge).collect()
+    corners.windows(2).filter_map(merge)
 }

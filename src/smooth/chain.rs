@@ -5,7 +5,7 @@ use super::course::{Course, LineMemo, Move};
 use super::price::Price;
 use crate::request::Mark;
 
-/// Ways of arriving that are kept for each bend: in the first search, and in those that mend what it left.
+/// Ways of arriving that are kept for each bend: in the first search, and in the one that mends what it left.
 const WAYS_KEPT: (usize, usize) = (1, 2);
 /// A link may span this many moves of the old chain.
 const FARTHEST_LINK: usize = 3;
@@ -87,7 +87,7 @@ impl Chain {
     /// Whether it goes round a loop, where the robot could have followed the old chain and turned on the spot.
     fn loops_needlessly(&self, course: &Course, old: &Self) -> bool {
         let is_free = |bend: &Bend| bend.heading.is_none();
-        course.min_radius == 0.0
+        course.checker.plan.robot.turns_on_the_spot()
             && course.radius > 0.0
             && old.bends.iter().all(is_free)
             && self.longest_excursion(course) > old.longest_excursion(course) + LOOP_RADII * course.radius
@@ -156,7 +156,7 @@ impl Search<'_> {
                 from.mark < to.mark && (self.rejoins || !(is_old && was_old)) && !self.course.budget.cut_short();
             let link = (is_new || self.old_move(bend, number).is_some()).then(|| from.link(&arrival, to))??;
             let coil =
-                link.parts(from).into_iter().try_fold(coil, |coil, part| self.course.wind(coil, part.0, part.1))?;
+                link.parts(from).into_iter().try_fold(coil, |coil, part| coil.after(part, self.course.radius))?;
             let price = price + self.course.price(&link, from);
             Some(Offer { way, link, price, rank: price + Price::cells(link.end(to).distance(onwards)), coil })
         };

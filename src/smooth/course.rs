@@ -1,15 +1,13 @@
-//! A section of the plan as the searches see it: which moves the rules allow, and how good each is.
-
-use std::ops::Deref;
+//! A section of the plan as the search sees it: which moves the rules allow, and how good each is.
 
 use glam::DVec2;
 
 use super::aim::Aim;
-use super::bend::{Arrival, Bend, Coil, Link};
-use super::price::{Price, Tariff};
+use super::bend::{Arrival, Bend, Link};
+use super::price::Price;
 use crate::geometry::{Curve, PieceKind, SLACK, Stroke};
-use crate::request::{Budget, Mark, Samples, Section};
-use crate::rule::{Average, Checker};
+use crate::request::{Budget, Mark, Robot, Samples, Section};
+use crate::rule::Checker;
 
 /// A link that the rules allow, or that has a fault.
 #[derive(Clone, Copy)]
@@ -42,18 +40,11 @@ pub struct Course<'a> {
     pub section: Section,
     /// The marks of its ends.
     pub ends: (Mark, Mark),
-    tariff: Tariff,
+    /// Of every arc.
+    pub radius: f64,
     /// For the centre among blocked cells, and for the body's sides among solid ones.
     aim: Aim<'a>,
     body_aim: Option<Aim<'a>>,
-}
-
-impl Deref for Course<'_> {
-    type Target = Tariff;
-
-    fn deref(&self) -> &Tariff {
-        &self.tariff
-    }
 }
 
 impl<'a> Course<'a> {
@@ -61,7 +52,7 @@ impl<'a> Course<'a> {
         let (samples, robot) = (checker.plan.samples(), &checker.plan.robot);
         Self {
             ends: (samples.sample_at(section.first) as f64, samples.sample_at(section.last) as f64),
-            tariff: Tariff::new(&checker.plan.robot),
+            radius: Robot::arc_radius(robot.turning_radius),
             aim: Aim::new(&checker.plan.index, guide, checker.margin.wanted),
             body_aim: checker.body.solid().map(|solid| Aim::new(solid, guide, robot.half_width() + robot.wanted_gap)),
             checker,
@@ -71,30 +62,8 @@ impl<'a> Course<'a> {
         }
     }
 
-    /// How far the body reaches from the turning centre.
-    pub fn reach(&self) -> f64 {
-        self.checker.plan.robot.reach()
-    }
-
-    /// `None` if the route would make a loop.
-    pub fn wind(&self, coil: Coil, length: f64, turn: f64) -> Option<Coil> {
-        if self.radius == 0.0 { Some(coil) } else { coil.after(length, turn, self.radius) }
-    }
-
-    /// The price of a link for its form alone.
-    pub fn price(&self, link: &Link, from: &Bend) -> Price {
-        let is_standing = [from.heading.is_some(), false, true];
-        let parts = link.parts(from).into_iter().zip(is_standing);
-        parts.fold(Price::FREE, |sum, ((length, turn), is_standing)| sum + self.piece(length, turn, is_standing))
-    }
-
-    pub fn costs_fairly<'c>(
-        &self,
-        curves: impl Iterator<Item = &'c Curve>,
-        (from, to): (Mark, Mark),
-        average: Average,
-    ) -> bool {
-        self.checker.costs.judge_curves(curves, self.pose_at(from), self.pose_at(to), average).is_ok()
+    pub fn costs_fairly<'c>(&self, curves: impl Iterator<Item = &'c Curve>, (from, to): (Mark, Mark)) -> bool {
+        self.checker.costs.judge_curves(curves, self.pose_at(from), self.pose_at(to), true).is_ok()
     }
 
     /// The pose that a piece which starts at a mark stands for.
@@ -159,11 +128,11 @@ impl<'a> Course<'a> {
             penalty += tightness;
         }
         penalty += arc.map_or(Some(0.0), |arc| self.tightness(arc))?;
-        self.costs_fairly(arc.into_iter().chain(straight), marks, Average::Judged).then_some(penalty)
+        self.costs_fairly(arc.into_iter().chain(straight), marks).then_some(penalty)
     }
 
     /// `None` if the curve comes too near a blocked cell, or enters unknown ground.
-    pub fn tightness(&self, curve: &Curve) -> Option<f64> {
+    fn tightness(&self, curve: &Curve) -> Option<f64> {
         let of_centre = self.aim.tightness(curve, self.budget, |cell| self.checker.margin.demand(cell))?;
         self.checker.unknown.judge(curve).is_ok().then(|| of_centre + self.body_tightness(curve))
     }
@@ -178,7 +147,7 @@ impl<'a> Course<'a> {
     }
 
     /// The penalty for the body's nearness along a curve, or `None` if it touches.
-    pub fn body_room(&self, curve: &Curve, marks: (Mark, Mark)) -> Option<f64> {
+    fn body_room(&self, curve: &Curve, marks: (Mark, Mark)) -> Option<f64> {
         // A gap that is wide for the body is slow to measure, and `body_aim` sees it too.
         let (body, robot) = (&self.checker.body, &self.checker.plan.robot);
         let wanted = robot.wanted_gap.min(robot.half_width().max(1.0));
@@ -187,17 +156,18 @@ impl<'a> Course<'a> {
         }
         let room = body.room(&self.stroke(curve, marks), wanted.max(body.contact + SLACK)).ok()?;
         // The proof measures the gap in other parts, so it needs a little to spare.
-        (room.gap >= body.contact + SLACK).then(|| self.body(room.gap / wanted.max(SLACK), room.needs_excuse))
+        (room.gap >= body.contact + SLACK).then(|| self.price_of_gap(room.gap / wanted.max(SLACK), room.needs_excuse))
     }
 
     fn body_penalty(&self, step: &Move) -> Price {
         let price =
-            |(curve, from, to)| self.body_room(curve, (from, to)).map_or(Price::contact(curve.length), Price::cells);
+            |(curve, from, to)| self.body_room(curve, (from, to)).map_or(Price::fault(curve.length), Price::cells);
         step.marked().map(price).fold(Price::FREE, |sum, price| sum + price)
     }
 
     pub fn has_fault(&self, step: &Move) -> bool {
-        step.touches() || step.marked().any(|(curve, ..)| self.is_too_sharp(curve.length, curve.turn))
+        step.touches()
+            || step.marked().any(|(curve, ..)| curve.length == 0.0 && !self.checker.plan.robot.turns_on_the_spot())
     }
 }
 

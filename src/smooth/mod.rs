@@ -1,6 +1,7 @@
 //! Leaving a transit's poses: moving off the walls, rounding corners, and fitting the body through.
 //!
-//! The searches here only propose. What they find may have faults, which [`turns`](crate::turns) mends.
+//! The search here only proposes. Where no arc fits it leaves the corner open, and the body may still touch in places.
+//! [`turns`](crate::turns) mends both.
 
 mod aim;
 mod bend;
@@ -9,29 +10,29 @@ mod chain;
 mod corners;
 mod course;
 mod guide;
-mod hybrid;
 mod price;
-mod round;
-mod trouble;
 
 use glam::DVec2;
 
-use crate::geometry::{PieceKind, Stroke, sign};
+use crate::geometry::{Stroke, sign};
 use crate::request::{Budget, Section};
-use crate::rule::{Average, Checker};
+use crate::rule::Checker;
 use bend::Bend;
+use candidates::Corner;
 use chain::Chain;
-use course::Course;
+use course::{Course, Move};
 use guide::{Wall, guide};
 
 /// The cosine of the most by which a cusp's heading may differ from the way that the plan arrives. Past that, the
 /// heading belongs to the way that it leaves.
 const ARRIVES_AT_CUSP: f64 = 0.5;
+/// A turn that is sharp is widened by each of these shares of `turning_radius` in turn, where that fits.
+const WIDENINGS: [f64; 5] = [0.5, 0.25, 0.12, 0.06, 0.06];
 
 /// A moved route for the poses `first..=last`, unless the plan runs into something there with no way round nearby.
 pub fn smooth(checker: &Checker, budget: &Budget, first: usize, last: usize) -> Option<Vec<Stroke>> {
     let (plan, mut strokes) = (checker.plan, Vec::<Stroke>::new());
-    let start = plan.headings.start.filter(|_| first == 0 && plan.headings.leaves_along_start);
+    let mut facing = plan.headings.start.filter(|_| first == 0 && plan.headings.leaves_along_start);
     for section in plan.headings.sections(first, last) {
         budget.pose.set(section.first);
         let arrives = |cosine: f64| cosine * sign(section.is_backwards) > ARRIVES_AT_CUSP;
@@ -39,8 +40,8 @@ pub fn smooth(checker: &Checker, budget: &Budget, first: usize, last: usize) -> 
             cusp if cusp < last => plan.heading(cusp).filter(|_| plan.alignment(cusp, cusp - 1).is_none_or(arrives)),
             _ => plan.headings.goal.filter(|_| last == plan.goal()),
         };
-        let facing = [strokes.last().map(|last| last.body_at(1.0).heading).or(start), at_the_end];
-        drive_section(checker, budget, section, facing, &mut strokes)?;
+        strokes.extend(drive_section(checker, budget, section, [facing, at_the_end])?);
+        facing = at_the_end.or(strokes.last().map(|last| last.body_at(1.0).heading)).or(facing);
     }
     Some(strokes)
 }
@@ -51,8 +52,7 @@ fn drive_section(
     budget: &Budget,
     section: Section,
     facing: [Option<DVec2>; 2],
-    strokes: &mut Vec<Stroke>,
-) -> Option<()> {
+) -> Option<Vec<Stroke>> {
     let (plan, walls) = (checker.plan, walls(checker));
     let stops = [&[section.first], plan.pins_between(section.first, section.last), &[section.last]].concat();
     let stops: Vec<_> = stops.into_iter().map(|pose| plan.samples().sample_at(pose)).collect();
@@ -72,8 +72,14 @@ fn drive_section(
     for (bend, facing) in [0, bends.len() - 1].into_iter().zip(facing) {
         bends[bend].heading = facing.map(|heading| heading * sign(section.is_backwards));
     }
-    add_strokes(&course, &round::round(&course, Chain::through(&course, bends)?), strokes);
-    Some(())
+    let mut chain = Chain::through(&course, bends)?;
+    let corners = Corner::all_of(&chain, 0.0);
+    chain.improve(&course, candidates::likely(&course, &corners), true);
+    chain.improve(&course, candidates::shifted(&course, &chain, &corners), false);
+    for share in WIDENINGS {
+        chain.improve(&course, candidates::wider(&course, &chain, share), false);
+    }
+    Some(chain.moves.iter().flat_map(|step| strokes_of(&course, step)).collect())
 }
 
 /// What the guide keeps away from: blocked cells for the centre, and solid ones for the body as it swings.
@@ -84,27 +90,14 @@ fn walls<'a>(checker: &'a Checker) -> Vec<Wall<'a>> {
     [Wall { index: &checker.plan.index, wanted: checker.margin.wanted }].into_iter().chain(for_body).collect()
 }
 
-fn add_strokes(course: &Course, chain: &Chain, strokes: &mut Vec<Stroke>) {
-    for step in &chain.moves {
-        // A move's costs were judged as a whole. Its pieces get an index each if they pass alone too.
-        let passes_alone = |(curve, from, to)| course.costs_fairly([curve].into_iter(), (from, to), Average::Judged);
-        let is_split =
-            step.marked().filter(|marked| marked.0.length > 0.0).count() < 2 || step.marked().all(passes_alone);
-        for (curve, from, to) in step.marked() {
-            let plan_index = course.pose_at(if is_split || curve.length == 0.0 { from } else { step.from.mark });
-            let stroke = Stroke { plan_index, ..course.stroke(curve, (from, to)) };
-            // On the two sides of a cusp, one turn on the spot does the work of two.
-            let is_twin = |last: &mut Stroke| {
-                last.curve.length == 0.0 && curve.length == 0.0 && (last.curve.turn + curve.turn).abs() < 3.0
-            };
-            match strokes.pop_if(is_twin) {
-                Some(first) => {
-                    let facing = [first.body_at(0.0).heading, stroke.body_at(1.0).heading];
-                    let turn = Stroke::on_the_spot(curve.start.point, facing, PieceKind::Transit, first.stretch[0]);
-                    strokes.extend(turn.map(|turn| Stroke { plan_index: first.plan_index, ..turn }));
-                }
-                None => strokes.push(stroke),
-            }
-        }
-    }
+/// Its arc and its line. A turn on the spot is left as an open corner.
+fn strokes_of<'a>(course: &'a Course, step: &'a Move) -> impl Iterator<Item = Stroke> + 'a {
+    let moving = step.marked().filter(|(curve, ..)| curve.length > 0.0);
+    // A move's costs were judged as a whole. Its pieces get an index each if they pass alone too.
+    let passes_alone = |(curve, from, to)| course.costs_fairly([curve].into_iter(), (from, to));
+    let is_split = moving.clone().count() < 2 || moving.clone().all(passes_alone);
+    moving.map(move |(curve, from, to)| Stroke {
+        plan_index: course.pose_at(if is_split { from } else { step.from.mark }),
+        ..course.stroke(curve, (from, to))
+    })
 }

@@ -1,8 +1,9 @@
-//! How the searches rank what the rules allow. Prices are in cells of length.
+//! How the search ranks what the rules allow. Prices are in cells of length.
 
 use std::ops::Add;
 
-use crate::request::Robot;
+use super::bend::{Bend, Link};
+use super::course::Course;
 
 /// Each piece, so that of two equal routes the plainer wins.
 const PIECE: f64 = 1.5;
@@ -22,11 +23,11 @@ const TIGHTNESS: (f64, f64) = (10.0, 15.0);
 const NO_GAP: f64 = 40.0;
 /// Touching what may be touched at an end, in sharp turns. Another heading there is better.
 const EXCUSE: f64 = 4.0;
-/// A contact counts twice if it is this many cells long, so that mending a part of one is progress.
-const LONG_CONTACT: f64 = 100.0;
+/// A fault counts twice if it is this many cells long, so that mending a part of one is progress.
+const LONG_FAULT: f64 = 100.0;
 
 /// Any number of cells is better than a fault, which is only a start for mending.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub struct Price {
     faults: f64,
     cells: f64,
@@ -39,9 +40,9 @@ impl Price {
         Self { faults: 0.0, cells }
     }
 
-    /// Of a curve of this length along which the body touches something.
-    pub fn contact(length: f64) -> Self {
-        Self { faults: 1.0 + length / LONG_CONTACT, cells: 0.0 }
+    /// Of a curve of this length that the robot cannot drive.
+    pub fn fault(length: f64) -> Self {
+        Self { faults: 1.0 + length / LONG_FAULT, cells: 0.0 }
     }
 
     pub fn has_fault(self) -> bool {
@@ -61,55 +62,37 @@ impl Add for Price {
     }
 }
 
-/// The prices for one robot.
-#[derive(Clone, Copy)]
-pub struct Tariff {
-    /// `turning_radius` and `min_turning_radius`, as arcs are given them.
-    pub radius: f64,
-    pub min_radius: f64,
-}
-
-impl Tariff {
-    pub fn new(robot: &Robot) -> Self {
-        Self {
-            radius: Robot::arc_radius(robot.turning_radius),
-            min_radius: Robot::arc_radius(robot.min_turning_radius),
-        }
-    }
-
-    pub fn is_sharp(self, length: f64, turn: f64) -> bool {
-        length < self.radius * turn.abs() * (1.0 - 1e-13)
-    }
-
-    pub fn is_too_sharp(self, length: f64, turn: f64) -> bool {
-        length < self.min_radius * turn.abs() * (1.0 - 1e-13)
-    }
-
-    pub fn sharp_turn(self) -> f64 {
+impl Course<'_> {
+    pub fn sharp_turn(&self) -> f64 {
         SHARP_TURN.0 + SHARP_TURN.1 * self.radius
     }
 
-    /// The price of a piece for its form alone. The robot `is_standing` at the start, the goal and a cusp.
-    pub fn piece(self, length: f64, turn: f64, is_standing: bool) -> Price {
-        let extra = match (length, turn) {
-            (0.0, 0.0) => return Price::FREE,
-            _ if self.is_too_sharp(length, turn) => return Price { faults: 1.0, cells: length },
-            (0.0, _) if self.radius == 0.0 => CORNER,
-            (0.0, _) if is_standing => CORNER + self.radius * (STANDING_TURN.0 + STANDING_TURN.1 * turn.abs()),
-            // The tighter it is the dearer, up to twice as dear on the spot.
-            _ if self.is_sharp(length, turn) => self.sharp_turn() * (2.0 - length / turn.abs() / self.radius),
-            _ => PIECE,
+    /// The price of a link for its form alone. The robot stands anyway where it must have a heading.
+    pub fn price(&self, link: &Link, from: &Bend) -> Price {
+        let price = |((length, turn), is_standing): ((f64, f64), bool)| {
+            let extra = match (length, turn) {
+                (0.0, 0.0) => return Price::FREE,
+                (0.0, _) if !self.checker.plan.robot.turns_on_the_spot() => return Price::fault(0.0),
+                (0.0, _) if self.radius == 0.0 => CORNER,
+                (0.0, _) if is_standing => CORNER + self.radius * (STANDING_TURN.0 + STANDING_TURN.1 * turn.abs()),
+                // The tighter it is the dearer, up to twice as dear on the spot.
+                _ if length < self.radius * turn.abs() * (1.0 - 1e-13) => {
+                    self.sharp_turn() * (2.0 - length / turn.abs() / self.radius)
+                }
+                _ => PIECE,
+            };
+            Price::cells(length + turn.abs() * (RADIAN.0 + RADIAN.1 * self.radius) + extra)
         };
-        Price::cells(length + turn.abs() * (RADIAN.0 + RADIAN.1 * self.radius) + extra)
-    }
-
-    /// Takes the worst shortfall, and the sum of them all.
-    pub fn tightness(worst: f64, total: f64) -> f64 {
-        if worst > 0.0 { TIGHTNESS.0 + TIGHTNESS.1 * worst + total } else { 0.0 }
+        link.parts(from).into_iter().zip([from.heading.is_some(), false, true]).map(price).fold(Price::FREE, Add::add)
     }
 
     /// Takes the share of its wanted gap that the body has.
-    pub fn body(self, share: f64, needs_excuse: bool) -> f64 {
+    pub fn price_of_gap(&self, share: f64, needs_excuse: bool) -> f64 {
         NO_GAP * (1.0 - share.min(1.0)) + if needs_excuse { EXCUSE * self.sharp_turn() } else { 0.0 }
     }
+}
+
+/// Takes the worst shortfall, and the sum of them all.
+pub fn tightness(worst: f64, total: f64) -> f64 {
+    if worst > 0.0 { TIGHTNESS.0 + TIGHTNESS.1 * worst + total } else { 0.0 }
 }

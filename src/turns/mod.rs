@@ -19,25 +19,29 @@ mod words;
 
 pub use glean::glean;
 pub use hold::{dock_strokes, hold};
-pub use probe::Probe;
 
 use crate::error::Error;
 use crate::geometry::{Curve, PieceKind, Pose, Stroke};
 use crate::request::{Budget, Plan};
 use crate::rule::{Checker, End, Violation};
 use price::Tariff;
+use probe::Probe;
 use search::Search;
 use stations::Stations;
 use track::Track;
 
 /// Joins a draft of the whole plan into a route.
-pub fn join(checker: &Checker, budget: &Budget, draft: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
+pub fn join(checker: &Checker, budget: &Budget, draft: &[Stroke]) -> Result<Vec<Stroke>, Error> {
     let plan = checker.plan;
     let draft = with_turns_on_the_spot(plan, draft, plan.robot.turning_radius == 0.0);
     if plan.rules.keeps_poses {
         return Ok(draft);
     }
-    mend(checker, budget, draft, plan.ends()[0], plan.may_skip_ends())
+    // An arc that is too tight is left open at first, since a turn may find a way that is not.
+    let is_kept = |stroke: &Stroke| stroke.curve.length == 0.0 || stroke.curve.radius() >= plan.robot.turning_radius;
+    let attempt = |draft| mend(checker, budget, draft, plan.ends()[0], plan.may_skip_ends());
+    attempt(draft.iter().copied().filter(is_kept).collect())
+        .or_else(|refusal| if draft.iter().all(is_kept) { Err(refusal) } else { attempt(draft) })
 }
 
 /// Replaces what is wrong with a draft that leads from `start` to the plan's goal. The rest stays as it is.
@@ -85,6 +89,11 @@ fn search(site: &Stations, budget: &Budget, ends: [End; 2], may_skip_ends: [bool
             None => checker.refusal(Some(&last), Violation::MissesHeading.at(ends[1].point)),
         }
     })?;
+    // Where any heading will do, a turn on the spot only leads to the one that the search could not try.
+    strokes.pop_if(|last| last.curve.length == 0.0 && ends[1].heading.is_none());
+    strokes.drain(
+        ..usize::from(start.heading.is_none() && strokes.first().is_some_and(|first| first.curve.length == 0.0)),
+    );
     for number in 1..strokes.len() {
         strokes[number].plan_index = strokes[number].plan_index.max(strokes[number - 1].plan_index);
     }
@@ -93,7 +102,7 @@ fn search(site: &Stations, budget: &Budget, ends: [End; 2], may_skip_ends: [bool
 
 /// Adds a turn on the spot at each open corner if `everywhere`. A robot that need not leave along its heading gets one
 /// at the start in any case, since that is quickest.
-pub fn with_turns_on_the_spot(plan: &Plan, draft: Vec<Stroke>, everywhere: bool) -> Vec<Stroke> {
+pub fn with_turns_on_the_spot(plan: &Plan, draft: &[Stroke], everywhere: bool) -> Vec<Stroke> {
     let at_start = everywhere || (!plan.headings.leaves_along_start && plan.robot.turns_on_the_spot());
     let (mut point, mut facing) = (plan.points[0], plan.headings.start.filter(|_| at_start));
     let turn = |point, from: Option<_>, to: Option<_>, kind, place| {
@@ -101,7 +110,7 @@ pub fn with_turns_on_the_spot(plan: &Plan, draft: Vec<Stroke>, everywhere: bool)
         Stroke::on_the_spot(point, from.zip(to)?.into(), kind, place)
     };
     let mut strokes = Vec::with_capacity(2 * draft.len() + 1);
-    for stroke in draft {
+    for &stroke in draft {
         if stroke.curve.length > 0.0 || stroke.curve.turn != 0.0 {
             let start = stroke.body_at(0.0);
             let turn = turn(

@@ -31,6 +31,8 @@ const MOTION: f64 = 0.05;
 const SHARP_WHILE_MOWING: [f64; 2] = [200.0, 1000.0];
 /// On a transit, to begin and for each radian. A robot that can turn on the spot is not sent round a loop.
 const SHARP_IN_TRANSIT: (f64, f64) = (1.5, 1.5);
+/// What is added where the robot does not stand anyway: at all, and for all of the radius that it gives up.
+const SHARP_ON_THE_WAY: (f64, f64) = (4.0, 8.0);
 /// A stop to turn, for a robot with no `turning_radius`.
 const STOP: f64 = 1.0;
 /// A body with no gap to spare. The price falls to nothing at the gap that it wants, and steeply at first.
@@ -55,10 +57,17 @@ impl<'a> Tariff<'a> {
         Self { robot, scale: robot.turning_radius.max(0.6 * robot.reach()).max(plan.in_cells(0.15)).max(1.0) }
     }
 
-    /// The price of a word for its form alone.
-    pub fn word(self, word: &Word, is_mowing: bool) -> f64 {
+    /// The price of a word for its form alone. The robot may stand anyway at its start, and at its end.
+    pub fn word(self, word: &Word, is_mowing: bool, stands: [bool; 2]) -> f64 {
         let lead = word.motions().next().map_or(0.0, |first| first.length.abs());
-        self.motions(word.motions(), is_mowing) + self.loops(word.winding(), is_mowing) + LEAD * lead
+        let shares =
+            word.on_the_way(stands).map(|motion| (motion.length / motion.turn).abs() / self.robot.turning_radius);
+        let sharpness =
+            shares.filter(|&share| share < 1.0).map(|share| SHARP_ON_THE_WAY.0 + SHARP_ON_THE_WAY.1 * (1.0 - share));
+        self.motions(word.motions(), is_mowing)
+            + self.loops(word.winding(), is_mowing)
+            + LEAD * lead
+            + self.scale * sharpness.sum::<f64>()
     }
 
     /// The price of some motions, for a robot that goes forwards before them and after.

@@ -17,6 +17,8 @@ const LADDER: [f64; 9] = [0.0, 0.25, 0.5, 0.8, 1.15, 1.6, 2.2, 3.0, 4.0];
 const CROWDED: f64 = 0.2;
 /// Scales between the places that have stations beside the track.
 const ASIDE_SPACING: f64 = 0.8;
+/// A flaw of a transit at which the search stalls gets stations this many scales before it and after it too.
+const BEYOND: f64 = 0.5;
 /// Beyond the least move aside that fits, stations lie these shares of the wanted gap further out.
 const FURTHER_ASIDE: [f64; 3] = [0.1, 0.45, 1.2];
 /// The scales between the stations of a slip road, and the most that it has.
@@ -78,12 +80,13 @@ impl Stations<'_> {
                 barriers.extend((stroke.curve.turn == 0.0).then_some(start.midpoint(end)));
                 barriers.extend((!is_dock(number + 1)).then_some(end));
             }
-            while let Some(&pin) = pins.next_if(|&&pin| {
-                pin as f64 <= stroke.stretch[1] + 1e-6 && stroke.curve.end.is_at(plan.points[pin])
-                    || (pin as f64) < stroke.stretch[0]
-            }) {
-                barriers.extend(stroke.curve.end.is_at(plan.points[pin]).then_some(end));
+            // Poses that are in one place have no stroke between them, so a pin may also be at a start.
+            while let Some(&pin) = pins.next_if(|&&pin| pin as f64 <= stroke.stretch[0]) {
+                barriers.extend(stroke.curve.start.is_at(plan.points[pin]).then_some(start));
             }
+            let is_at_end =
+                |&&pin: &&usize| pin as f64 <= stroke.stretch[1] + 1e-6 && stroke.curve.end.is_at(plan.points[pin]);
+            barriers.extend(std::iter::from_fn(|| pins.next_if(is_at_end)).map(|_| end));
         }
         barriers
     }
@@ -151,21 +154,32 @@ impl Stations<'_> {
 
     /// Along a part of the track that breaks a rule: the nearest poses to each side that do not.
     fn beside(&self, flaw: &Flaw) -> Vec<Station> {
-        let (plan, track, length) = (self.checker.plan, self.track, flaw.to - flaw.from);
+        let length = flaw.to - flaw.from;
         if flaw.fault.violation == Violation::Gap || flaw.stroke.kind == PieceKind::Dock || length < 2.0 * HAIR {
             return Vec::new();
         }
-        let marks = [flaw.from, flaw.to].map(|at| plan.samples().mark_at(track.place_at(at)));
-        let to_make_room = plan.robot.reach() + self.checker.body.contact + 2.0;
-        let farthest = plan.rules.max_detour.filter(|_| plan.is_obstructed(marks)).unwrap_or(to_make_room);
         let count = (length / (ASIDE_SPACING * self.scale)).ceil();
         let places = (0..count as usize).map(|part| flaw.from + length * (part as f64 + 0.5) / count);
-        let stations = places.flat_map(|at| {
-            let (own, place) = (self.smoothed_pose(at), track.place_at(at));
-            let poses = [1.0, -1.0].into_iter().flat_map(move |side| self.aside(own, side, farthest));
-            poses.map(move |pose| Station { pose, at, place, role: Role::Aside })
-        });
-        stations.collect()
+        places.flat_map(|at| self.to_both_sides(flaw, at)).collect()
+    }
+
+    /// Stations beside each flaw of a transit that reaches into a range: at its middle, before it and after it.
+    pub fn round_transit_flaws(&self, range: Range<Distance>) -> impl Iterator<Item = Station> {
+        let (track, beyond) = (self.track, BEYOND * self.scale);
+        let near = track.flaws.iter().filter(move |flaw| flaw.to > range.start - beyond && flaw.from < range.end);
+        near.filter(|flaw| flaw.stroke.kind == PieceKind::Transit).flat_map(move |flaw| {
+            let places = [flaw.from - beyond, flaw.from.midpoint(flaw.to), flaw.to + beyond].into_iter();
+            places.filter(|&at| 0.0 < at && at < track.length()).flat_map(|at| self.to_both_sides(flaw, at))
+        })
+    }
+
+    fn to_both_sides(&self, flaw: &Flaw, at: Distance) -> impl Iterator<Item = Station> {
+        let (plan, own, place) = (self.checker.plan, self.smoothed_pose(at), self.track.place_at(at));
+        let marks = [flaw.from, flaw.to].map(|at| plan.samples().mark_at(self.track.place_at(at)));
+        let to_make_room = plan.robot.reach() + self.checker.body.contact + 2.0;
+        let farthest = plan.rules.max_detour.filter(|_| plan.is_obstructed(marks)).unwrap_or(to_make_room);
+        let poses = [1.0, -1.0].into_iter().flat_map(move |side| self.aside(own, side, farthest));
+        poses.map(move |pose| Station { pose, at, place, role: Role::Aside })
     }
 
     /// Stations on and beside each sound part of the mowing that starts in a range, where it hugs a wall. To turn

@@ -97,21 +97,34 @@ impl<'a> Track<'a> {
         self.strokes[number].body_at(fraction)
     }
 
-    /// The place on the plan that a distance stands for.
+    /// The place on the plan that a distance stands for. Rounding never leaves that just short of a pose.
     pub fn place_at(&self, at: Distance) -> f64 {
         let (number, fraction) = self.locate(at);
-        place_on(self.checker.plan, &self.strokes[number], fraction)
+        let place = place_on(self.checker.plan, &self.strokes[number], fraction);
+        place.max((place + 1e-9).floor())
     }
 
     /// The strokes between two distances.
     pub fn between(&self, from: Distance, to: Distance) -> impl Iterator<Item = Stroke> {
-        let (first, last) = (self.locate(from), self.locate(to));
-        (first.0..=last.0).filter_map(move |number| {
-            let ends = [if number == first.0 { first.1 } else { 0.0 }, if number == last.0 { last.1 } else { 1.0 }];
-            let curve = &self.strokes[number].curve;
-            let is_whole = ends[0] <= 0.0 && ends[1] >= 1.0;
-            (is_whole || (ends[1] - ends[0]) * curve.length > HAIR / 10.0).then(|| self.part(number, ends[0], ends[1]))
-        })
+        let (first, last, pose) = (self.locate(from), self.locate(to), self.place_at(from) as usize);
+        (first.0..=last.0)
+            .filter_map(move |number| {
+                let ends = [if number == first.0 { first.1 } else { 0.0 }, if number == last.0 { last.1 } else { 1.0 }];
+                let curve = &self.strokes[number].curve;
+                let is_whole = ends[0] <= 0.0 && ends[1] >= 1.0;
+                (is_whole || (ends[1] - ends[0]) * curve.length > HAIR / 10.0)
+                    .then(|| self.part(number, ends[0], ends[1]))
+            })
+            .map(move |part| Stroke { plan_index: part.plan_index.max(pose), ..part })
+    }
+
+    /// Where the strokes begin and end that are judged together with the one at a distance.
+    pub fn run_at(&self, at: Distance) -> [Distance; 2] {
+        let (number, run) = (self.locate(at).0, |a: &Stroke, b: &Stroke| a.plan_index == b.plan_index);
+        let [before, after] =
+            [self.strokes[..=number].chunk_by(run).next_back(), self.strokes[number..].chunk_by(run).next()]
+                .map(|run| run.map_or(0, |run| run.len() - 1));
+        [self.starts[number - before], self.distance(number + after, 1.0)]
     }
 
     fn distance(&self, stroke: usize, fraction: f64) -> Distance {

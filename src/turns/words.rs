@@ -11,6 +11,8 @@ use crate::geometry::{Curve, NO_TURN, Pose, Tangent, angle_of, turn_between};
 
 /// A shorter line than this, in cells, is rounding.
 const NO_LENGTH: f64 = 1e-7;
+/// Where a radius does not fit, this share of it is tried. It does less harm than a turn on the spot.
+const TIGHTER: f64 = 0.6;
 
 #[derive(Clone, Copy, Default)]
 pub struct Motion {
@@ -28,6 +30,12 @@ pub struct Word {
 impl Word {
     pub fn motions(&self) -> impl Iterator<Item = Motion> + Clone {
         self.motions.into_iter().filter(|motion| motion.length != 0.0 || motion.turn != 0.0)
+    }
+
+    /// Its motions, but for a turn on the spot at each end where the robot `stands` anyway.
+    pub fn on_the_way(&self, [at_start, at_end]: [bool; 2]) -> impl Iterator<Item = Motion> {
+        let motions = self.motions.into_iter().zip([at_start, false, at_end]);
+        motions.filter(|(motion, stands)| !stands || motion.length != 0.0).map(|pair| pair.0)
     }
 
     /// How far it turns left in all.
@@ -81,7 +89,7 @@ impl Words {
     pub fn round(self, radius: f64, offer: &mut impl FnMut(Word)) {
         // A corner and its mirror image then get their words in the same order.
         let side = if self.from.locate(self.to.point).y < 0.0 { -radius } else { radius };
-        self.corner(radius, offer);
+        self.corner([radius, f64::INFINITY], offer);
         self.biarc(radius, offer);
         for first in [side, -side] {
             self.by_line([first, first], offer);
@@ -90,8 +98,21 @@ impl Words {
         }
     }
 
+    /// Those that turn tighter than a radius, but no tighter than `least`.
+    pub fn sharp(self, [least, radius]: [f64; 2], offer: &mut impl FnMut(Word)) {
+        if least == 0.0 {
+            self.on_the_spot(radius, offer);
+            self.corner([0.0, radius], offer);
+        }
+        for tighter in
+            [TIGHTER * radius, least].into_iter().filter(|&tighter| tighter > 0.0 && (least..radius).contains(&tighter))
+        {
+            self.round(tighter, offer);
+        }
+    }
+
     /// Those that turn on the spot at one end or both, and at the other end on this radius.
-    pub fn on_the_spot(self, radius: f64, offer: &mut impl FnMut(Word)) {
+    fn on_the_spot(self, radius: f64, offer: &mut impl FnMut(Word)) {
         self.by_line([0.0, 0.0], &mut |word| {
             offer(word);
             // Something may be in the way of the shorter turn.
@@ -107,8 +128,8 @@ impl Words {
         }
     }
 
-    /// A line, one arc and a line.
-    fn corner(self, least: f64, offer: &mut impl FnMut(Word)) {
+    /// A line, one arc and a line: at the least radius, and at the widest that fits unless that is over the most.
+    fn corner(self, [least, most]: [f64; 2], offer: &mut impl FnMut(Word)) {
         let (Self { from, to, turn, .. }, sine) = (self, self.from.heading.perp_dot(self.to.heading));
         let offset = to.point - from.point;
         let (before, after) = (offset.perp_dot(to.heading) / sine, from.heading.perp_dot(offset) / sine);
@@ -118,7 +139,9 @@ impl Words {
         if sine.abs() < 1e-3 || widest < least * spread {
             return;
         }
-        for (radius, reach) in [(least, least * spread), (widest / spread, widest)] {
+        for (radius, reach) in
+            [(least, least * spread), (widest / spread, widest)].into_iter().filter(|arc| arc.0 <= most)
+        {
             let [lead, tail] = [before - reach, after - reach].map(line);
             let enters = Pose { point: from.point + from.heading * lead.length, ..from };
             let leaves = Pose { point: to.point - to.heading * tail.length, ..to };
@@ -236,19 +259,16 @@ fn every_word_leads_from_the_one_pose_to_the_other() {
             heading: crate::geometry::direction(number(4.0) * TAU / 4.0),
         };
         let words = Words::new(pose(), pose(), case % 2 == 0, [Swing::FREE; 2]);
-        let mut follow = |word: Word| {
+        let mut follow = |word: Word, least: f64| {
             let end = word.curves().fold(words.from, |pose, (curve, is_backwards)| {
-                assert!(
-                    (words.may_reverse || !is_backwards) && (curve.length == 0.0 || curve.radius() > 1.0 - 1e-9),
-                    "case {case}"
-                );
+                assert!((words.may_reverse || !is_backwards) && curve.radius() > least - 1e-9, "case {case}");
                 Curve::new(pose.reversed_if(is_backwards), curve.length, curve.turn).end.reversed_if(is_backwards)
             });
             assert!(end.is_at(words.to.point) && end.faces(words.to.heading), "case {case}: {end:?}");
             count += 1;
         };
-        words.round(1.0, &mut follow);
-        words.on_the_spot(1.0, &mut follow);
+        words.round(1.0, &mut |word| follow(word, 1.0));
+        words.sharp([0.0, 1.0], &mut |word| follow(word, 0.0));
     }
     assert!(count > 25_000, "{count}");
 }

@@ -6,6 +6,7 @@ use lawnpath::{Grid, Request, Route, Status, make_route, thin};
 
 use crate::support::body::Body;
 use crate::support::checker::{Checker, Point, length, to_segment};
+use crate::support::field::inspected;
 use crate::support::inspector::Inspector;
 use crate::support::lawn::plain;
 use crate::support::pieces::{along, as_planned};
@@ -189,5 +190,14 @@ fn real_plans_are_moved_and_rounded() {
             smooth += usize::from(route.sharp_turns == 0);
         }
         assert!(smooth * 100 >= 240 * percent, "{smooth} at {radius} m");
+    }
+}
+
+/// Each of these is refused if the part of a stroke that a turn leaves is taken to be as sound as all of it was.
+#[test]
+fn a_turn_cuts_no_stroke_off_from_the_poses_that_excuse_it() {
+    for seed in [188, 226, 314, 448] {
+        let (grid, plan, headings, options) = moved_case(seed);
+        assert!(inspected(&grid, &plan, &headings, &options, seed).is_ok(), "seed {seed}");
     }
 }

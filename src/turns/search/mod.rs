@@ -12,7 +12,7 @@ use super::probe::SURE_GAP;
 use super::stations::{Role, Station, Stations};
 use super::track::Distance;
 use super::words::{Swing, Word, Words};
-use crate::geometry::{Curve, PieceKind, Stroke};
+use crate::geometry::{PieceKind, Stroke};
 use crate::request::{Budget, Robot};
 use crate::rule::{End, Run};
 
@@ -52,6 +52,8 @@ struct Node {
     swings: [Swing; 2],
     /// Whether it only makes room for the body, beside a part of the mowing that has none.
     makes_room: bool,
+    /// Whether the robot stops about here anyway: at an end, at the dock, or to change direction.
+    stands: bool,
     way: Option<Way>,
 }
 
@@ -63,7 +65,12 @@ impl Node {
             && site.checker.plan.mows_at(station.place as usize)
             && site.track.caution.is_by_edge(site.track.pose_at(station.at).point)
             && !site.track.caution.is_by_obstacle(station.pose.point);
-        Self { station, tufts, makes_room, swings: if is_beside_end { [Swing::FREE; 2] } else { swings() }, way: None }
+        let stands = matches!(station.role, Role::Start | Role::Goal) || {
+            let stroke = site.track.strokes[site.track.locate(station.at).0];
+            stroke.is_backwards || stroke.kind == PieceKind::Dock
+        };
+        let swings = if is_beside_end { [Swing::FREE; 2] } else { swings() };
+        Self { station, tufts, swings, makes_room, stands, way: None }
     }
 }
 
@@ -95,7 +102,7 @@ impl<'a> Search<'a> {
             self.budget.pose.set(self.nodes[next].station.place as usize);
             let is_stalled = self.has_stalled(next);
             if is_stalled && gone_round_from.is_none_or(|at| at < self.nodes[self.frontier].station.at) {
-                self.add_slip_roads();
+                self.add_stations();
                 gone_round_from = Some(self.add_way_round());
                 next = self.frontier + 1;
             }
@@ -110,7 +117,7 @@ impl<'a> Search<'a> {
 
     /// If the search `is_lost`, a word may start wherever the robot has been nearby, and not only just before.
     fn best_way(&self, target: usize, is_lost: bool, offers: &mut Offers) -> Option<Way> {
-        let (scale, to) = (self.site.scale, &self.nodes[target].station);
+        let (scale, to) = (self.tariff.scale, &self.nodes[target].station);
         let followed = self.way_without_word(target);
         let latest = to.at.min(self.nodes[self.frontier].station.at + PATIENCE * scale / 2.0);
         let barrier = self.barriers[..self.barriers.partition_point(|&at| at < to.at - AT_PIN)].last();
@@ -184,7 +191,7 @@ impl<'a> Search<'a> {
         let may_start = self.may_skip_ends[0]
             && self.is_minor(0..*tufts)
             && self.barriers.first().is_none_or(|&at| station.at <= at);
-        let is_stuck = self.nodes[self.frontier].station.at < WINDOW * self.site.scale;
+        let is_stuck = self.nodes[self.frontier].station.at < WINDOW * self.tariff.scale;
         followed.or_else(|| {
             (may_start && is_stuck && self.site.probe.fits(station.pose))
                 .then(|| Way { price: self.price_of_skipping(0..*tufts), via: Via::Nowhere })
@@ -196,23 +203,21 @@ impl<'a> Search<'a> {
         let (plan, from, to) = (self.site.checker.plan, &self.nodes[source], &self.nodes[target]);
         let (start, is_mowing) = (self.price_before([source, target]), self.is_mowing(&from.station, &to.station));
         let mut offer = |word: Word| {
-            let price = start + self.tariff.word(&word, is_mowing);
+            let price = start + self.tariff.word(&word, is_mowing, [from.stands, to.stands]);
             let lost = || self.grass.lost(&word, from.tufts..to.tufts, (offers.bound - price) / UNCUT);
             if let Some(lost) = (price < offers.bound).then(lost).flatten() {
                 offers.add(Offer { price: price + UNCUT * lost, source, stage: Stage::Weighed(word) });
             }
         };
-        let stretch = self.stretch([source, target]);
-        let swings =
-            if is_sharp && !plan.robot.turns_on_the_spot() { [Swing::FREE; 2] } else { [from.swings[0], to.swings[1]] };
-        let words = Words::new(from.station.pose, to.station.pose, plan.may_reverse_in(stretch), swings);
-        let [radius, tightest] = [plan.robot.turning_radius, plan.robot.min_turning_radius].map(Robot::arc_radius);
-        match is_sharp {
-            false if radius > 0.0 => words.round(radius, &mut offer),
-            true if tightest > 0.0 && tightest < radius => words.round(tightest, &mut offer),
+        let swings = if is_sharp { [Swing::FREE; 2] } else { [from.swings[0], to.swings[1]] };
+        let words =
+            Words::new(from.station.pose, to.station.pose, plan.may_reverse_in(self.stretch([source, target])), swings);
+        let [least, radius] = [plan.robot.min_turning_radius, plan.robot.turning_radius].map(Robot::arc_radius);
+        match (is_sharp, radius > 0.0) {
+            (false, true) => words.round(radius, &mut offer),
             // With no radius, a plain line is one of these too.
-            _ if tightest == 0.0 && is_sharp == (radius > 0.0) => words.on_the_spot(radius, &mut offer),
-            _ => {}
+            (true, true) | (false, false) => words.sharp([least, radius], &mut offer),
+            (true, false) => {}
         }
     }
 
@@ -243,7 +248,30 @@ impl<'a> Search<'a> {
             [] => checker.shape.may_cut_out(from.pose.point, [from.place, to.place]),
             _ => checker.moved(&Run::of(&strokes, false)).is_ok(),
         };
-        is_allowed.then_some(extra)
+        (is_allowed && self.leaves_sound(ends)).then_some(extra)
+    }
+
+    /// What a word leaves of a transit's strokes stands for fewer poses than they did, and those may excuse less.
+    fn leaves_sound(&self, [source, target]: [usize; 2]) -> bool {
+        let (track, at, joined) = (self.site.track, |node: usize| self.nodes[node].station.at, self.joined(source));
+        let before = (joined < source).then(|| [at(joined).max(track.run_at(at(source))[0]), at(source)]);
+        let after = match self.nodes[target].station.role {
+            Role::On(sound) => Some([at(target), track.run_at(at(target))[1].min(track.sound[sound].to)]),
+            _ => None,
+        };
+        before.into_iter().chain(after).all(|[from, to]| {
+            let left: Vec<_> = track.between(from, to).filter(|stroke| stroke.kind == PieceKind::Transit).collect();
+            left.chunk_by(|a, b| a.plan_index == b.plan_index)
+                .all(|run| self.site.checker.moved(&Run::of(run, false)).is_ok())
+        })
+    }
+
+    /// The node since which the way to another has followed the track.
+    fn joined(&self, mut node: usize) -> usize {
+        while let Some(Way { via: Via::Track(before), .. }) = self.nodes[node].way {
+            node = before;
+        }
+        node
     }
 
     fn stretch(&self, ends: [usize; 2]) -> [f64; 2] {
@@ -264,19 +292,18 @@ impl<'a> Search<'a> {
         let (plan, [from, to]) = (self.site.checker.plan, ends.map(|node| &self.nodes[node].station));
         let stretch = self.stretch(ends);
         let is_obstructed = plan.is_obstructed(stretch.map(|place| plan.samples().mark_at(place)));
-        let is_along = from.pose.heading.dot(to.pose.heading) > 0.0;
-        let is_detour =
-            is_obstructed && plan.rules.max_detour.is_some() || is_along && [from.role, to.role].contains(&Role::Aside);
-        let kind = if is_detour { PieceKind::Detour } else { PieceKind::Turn };
-        // The way from one turn of a transit to the next is still a transit. `max_deviation` judges a turn as a whole.
-        let is_free = !is_detour && !self.is_mowing(from, to) && plan.rules.max_deviation.is_none();
-        let stroke = |(curve, is_backwards): (Curve, bool)| {
-            let is_way = curve.turn == 0.0 && curve.length > 2.0 * self.site.scale;
-            let is_onwards = !is_backwards && !plan.headings.reverses();
-            let kind = if is_free && is_way && is_onwards { PieceKind::Transit } else { kind };
-            Stroke { is_backwards, ..Stroke::new(curve, kind, stretch) }
+        let (is_mowing, is_along) = (self.is_mowing(from, to), from.pose.heading.dot(to.pose.heading) > 0.0);
+        let is_aside = is_mowing && is_along && [from.role, to.role].contains(&Role::Aside);
+        // `max_deviation` judges a turn as a whole, and only a turn may go another way than the plan does.
+        let is_onwards = !plan.headings.reverses() && word.motions().all(|motion| motion.length >= 0.0);
+        let kind = match () {
+            () if is_aside || is_obstructed && plan.rules.max_detour.is_some() => PieceKind::Detour,
+            () if !is_mowing && is_onwards && plan.rules.max_deviation.is_none() => PieceKind::Transit,
+            () => PieceKind::Turn,
         };
-        word.curves().map(stroke).collect()
+        word.curves()
+            .map(|(curve, is_backwards)| Stroke { is_backwards, ..Stroke::new(curve, kind, stretch) })
+            .collect()
     }
 
     /// Whether some tufts are under half of all. A route that leaves out more is not that plan's route.
@@ -306,16 +333,14 @@ impl<'a> Search<'a> {
     }
 
     fn strokes_to(&self, mut last: usize) -> Vec<Stroke> {
-        let (mut parts, via) = (Vec::new(), |node: usize| self.nodes[node].way.map_or(Via::Nowhere, |way| way.via));
+        let mut parts = Vec::new();
         loop {
             let end = last;
-            while let Via::Track(before) = via(last) {
-                last = before;
-            }
+            last = self.joined(end);
             if last < end {
                 parts.push(self.site.track.between(self.nodes[last].station.at, self.nodes[end].station.at).collect());
             }
-            let Via::Word(source, word) = via(last) else { break };
+            let Some(Way { via: Via::Word(source, word), .. }) = self.nodes[last].way else { break };
             parts.push(self.strokes_of([source, last], &word));
             last = source;
         }

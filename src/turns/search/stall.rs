@@ -14,10 +14,13 @@ impl Search<'_> {
             || station.role == Role::Goal && missed.station.role != Role::Goal
     }
 
-    /// Adds stations from which the robot can merge into the track just beyond the frontier, where that hugs a wall.
-    pub(super) fn add_slip_roads(&mut self) {
+    /// Adds the stations just beyond the frontier that are seldom needed, and would slow every search.
+    pub(super) fn add_stations(&mut self) {
         let stall = self.nodes[self.frontier].station.at;
-        let stations = self.site.slip_roads(stall..stall + PATIENCE * self.site.scale);
+        let near = stall..stall + PATIENCE * self.site.scale;
+        let stations = self.site.slip_roads(near.clone()).chain(self.site.round_transit_flaws(near));
+        // One beside a pin would lead past it.
+        let stations = stations.filter(|station| self.barriers.iter().all(|pin| (pin - station.at).abs() > AT_PIN));
         self.nodes.extend(stations.map(|station| Node::new(self.site, station, self.grass.before(station.at))));
         self.nodes[self.frontier + 1..].sort_by(|a, b| a.station.at.total_cmp(&b.station.at));
     }

@@ -105,7 +105,7 @@ fn findings(grid: &Grid, request: &Request, strokes: impl FnOnce(&Plan) -> Vec<S
     let request = Request { options: &options, via_points: &[], is_trusted: false, ..*request };
     let plan = Plan::new(grid, &request)?;
     let (checker, mut strokes) = (Checker::new(&plan), strokes(&plan));
-    strokes.retain(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0);
+    strokes.retain(|stroke| stroke.curve.moves());
     let (goal, facing) = (plan.goal(), strokes.last().map(|last| last.body_at(1.0).heading));
     let last_heading = plan.heading(goal).filter(|_| !plan.is_blank(goal) || facing.is_none());
     let turn = facing.zip(last_heading).filter(|_| plan.robot.body.is_some());

@@ -36,10 +36,7 @@ pub fn make_route(grid: &Grid, request: &Request) -> Result<Route, Error> {
     checker.refuse_if_hopeless()?;
 
     let draft = draft(&checker, &budget);
-    let strokes = join(&checker, &budget, &draft).and_then(|joined| {
-        let gleaned = glean(&checker, &budget, &joined).filter(|gleaned| checker.prove(gleaned).is_ok());
-        gleaned.map_or_else(|| proved(&checker, joined), Ok)
-    });
+    let strokes = join(&checker, &budget, &draft).and_then(|joined| finished(&checker, &budget, joined));
     let strokes = strokes.or_else(|refusal| unjoined(&checker, &draft).ok_or(refusal));
     let strokes = strokes.map_err(|refusal| if budget.cut_short() { refusal.out_of_time() } else { refusal })?;
     Route::new(&checker, &strokes, if budget.cut_short() { Status::TimedOut } else { Status::Ok })
@@ -79,11 +76,13 @@ fn in_parts(checker: &Checker, budget: &Budget, span: Span) -> Vec<Stroke> {
     strokes
 }
 
-fn proved(checker: &Checker, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
-    match checker.prove_found(&strokes) {
-        Ok(()) => Ok(strokes),
-        Err(fault) => Err(checker.refusal(strokes.get(fault.stroke), fault)),
+/// The route with its turns gleaned if that passes the proof, and else as it is.
+fn finished(checker: &Checker, budget: &Budget, joined: Vec<Stroke>) -> Result<Vec<Stroke>, Error> {
+    if let Some(gleaned) = glean(checker, budget, &joined).filter(|gleaned| checker.prove(gleaned, None).is_ok()) {
+        return Ok(gleaned);
     }
+    checker.prove_found(&joined).map_err(|fault| checker.refusal(joined.get(fault.stroke), fault))?;
+    Ok(joined)
 }
 
 /// The draft, or else the plan's own steps, with a turn on the spot at each corner, if that keeps every rule. It is all that
@@ -92,8 +91,8 @@ fn unjoined(checker: &Checker, draft: &[Stroke]) -> Option<Vec<Stroke>> {
     let (plan, poses) = (checker.plan, (0..=checker.plan.goal()).collect::<Vec<_>>());
     let sharp = |draft: &[Stroke]| {
         let mut strokes = with_turns_on_the_spot(plan, draft, true);
-        strokes.retain(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0);
-        checker.prove(&strokes).is_ok().then_some(strokes)
+        strokes.retain(|stroke| stroke.curve.moves());
+        checker.prove(&strokes, None).is_ok().then_some(strokes)
     };
     sharp(draft).or_else(|| sharp(&lines_through(plan, &poses)).filter(|_| plan.between_docks() == [0, plan.goal()]))
 }

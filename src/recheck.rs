@@ -5,7 +5,7 @@ use glam::{DAffine2, DVec2};
 use crate::error::{Error, Status};
 use crate::geometry::{Curve, SLACK, Segment, Stroke, angle_of, direction};
 use crate::map::Grid;
-use crate::request::{Budget, Plan, Request};
+use crate::request::{Budget, LONGEST_STEP, Plan, Request};
 use crate::route::{Piece, PlanarPose, Progress, Route};
 use crate::rule::{Checker, End, Run, check_steps};
 use crate::thin::lines_through;
@@ -35,7 +35,7 @@ pub fn recheck(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Opt
     }
     // The last pose is part of the route too, and the body may no longer be able to turn to it.
     let route = Route::new(&checker, &strokes, standing.route.status)?;
-    Ok((route.has_goal_orientation() || !standing.route.has_goal_orientation()).then_some(route))
+    Ok((route.has_goal_orientation || !standing.route.has_goal_orientation).then_some(route))
 }
 
 /// Something that appears where the body is to stop may be a person. The robot does not look for another way to park.
@@ -63,10 +63,8 @@ pub fn mended(grid: &Grid, request: &Request, standing: &Recheck) -> Result<Rout
         place: first.stretch[0],
     });
     let strokes = mend(&checker, &budget, draft, start, [false, plan.may_skip_ends()[1]])?;
-    match checker.prove_rest(&strokes, start) {
-        Ok(()) => Route::new(&checker, &strokes, Status::Ok),
-        Err(fault) => Err(checker.refusal(strokes.get(fault.stroke), fault)),
-    }
+    checker.prove(&strokes, Some(start)).map_err(|fault| checker.refusal(strokes.get(fault.stroke), fault))?;
+    Route::new(&checker, &strokes, Status::Ok)
 }
 
 /// The positions with those that are off the map moved to its edge, or `None` if none is. A map that follows the robot
@@ -89,12 +87,9 @@ pub fn rejoin(grid: &Grid, request: &Request, standing: &Recheck, robot: DVec2) 
     let (start, first) =
         (grid.placement().to_cells(robot.into()), plan.goal().min(standing.place_on(&plan) as usize + 1));
     let last = standing.stretch(&plan).1.max(first);
-    let wanted = plan.rules.clearance.distance();
-    let room = |point| plan.index.nearest_to(point, wanted).map_or(wanted, |nearest| nearest.1);
     let is_clear = |&pose: &usize| {
-        let (line, tightest) = (Segment { start, end: plan.points[pose] }, room(start).min(room(plan.points[pose])));
-        // Up to a cell is given away, since a line past the corners of a slanting wall dips nearer than its ends.
-        line.length() <= 1.5 || plan.index.find_near(line, (tightest - 1.0).max(SLACK), |_| true).is_none()
+        let line = Segment { start, end: plan.points[pose] };
+        line.length() <= LONGEST_STEP || plan.index.has_room_for(line, plan.rules.clearance.distance())
     };
     let ahead = standing.leg().map_or(DVec2::ZERO, |leg| leg.stroke(grid.placement()).curve.start.heading);
     let is_ahead = |&pose: &usize| ahead.dot(plan.points[pose] - start) > 0.0;
@@ -127,7 +122,7 @@ impl Recheck<'_> {
     }
 
     fn leg(&self) -> Option<&Piece> {
-        self.route.legs().get(self.progress?.on_leg(self.route).0)
+        self.route.legs.get(self.progress?.on_leg(self.route).0)
     }
 
     /// The first and last poses that the robot's leg stands for.
@@ -143,13 +138,7 @@ impl Recheck<'_> {
 
     /// The place on the plan that the robot's progress stands for, in poses.
     fn place_on(&self, plan: &Plan) -> f64 {
-        if self.progress.is_none() {
-            return 0.0;
-        }
-        let (point, (first, last)) = (self.point(plan), self.stretch(plan));
-        let on_steps = (first..last)
-            .map(|pose| pose as f64 + Curve::line(plan.points[pose], plan.points[pose + 1]).nearest_to(point));
-        let distance = |place: &f64| plan.point_at(*place).distance(point);
-        on_steps.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(last as f64)
+        let (first, last) = self.stretch(plan);
+        self.progress.map_or(0.0, |_| plan.nearest_place(self.point(plan), first, last))
     }
 }

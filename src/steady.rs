@@ -168,7 +168,7 @@ impl Held {
     }
 
     fn is_near_cusp(&self) -> bool {
-        let legs = self.route.legs().iter().zip(self.route.leg_ends());
+        let legs = self.route.legs.iter().zip(self.route.leg_ends());
         let ahead = legs.filter(|&(leg, &end)| {
             leg.length != 0.0 && end > self.progress.0 && end - leg.length.abs() < self.progress.0 + NEAR_CUSP
         });
@@ -183,7 +183,7 @@ impl Held {
             start_heading: self.start_heading,
             blank_heading: self.blank_heading,
             is_live: now.is_live,
-            settled: Some(self.route.settled()),
+            settled: Some(&self.route.settled),
             ..Request::new(&self.plan, &self.options)
         };
         let standing = Recheck { route: &self.route, drift: None, progress: Some(self.progress) };

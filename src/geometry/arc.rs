@@ -28,11 +28,6 @@ impl Arc {
         Self { centre, radius: middle.length(), ends, middle, spread: half_turn.x }
     }
 
-    /// The line between its ends, and the most that it strays from that.
-    pub fn chord(&self) -> (Segment, f64) {
-        (Segment { start: self.ends[0], end: self.ends[1] }, self.radius * (1.0 - self.spread))
-    }
-
     /// Whether the ray from the centre along `offset`, which is `length` long, meets the arc.
     fn spans(&self, offset: DVec2, length: f64) -> bool {
         offset.dot(self.middle) >= self.spread * self.radius * length

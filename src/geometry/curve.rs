@@ -81,6 +81,11 @@ impl Curve {
         }
     }
 
+    /// Whether it goes anywhere, or turns.
+    pub fn moves(&self) -> bool {
+        self.length > 0.0 || self.turn != 0.0
+    }
+
     /// Infinite for a line.
     pub fn radius(&self) -> f64 {
         if self.turn == 0.0 { f64::INFINITY } else { self.length / self.turn.abs() }

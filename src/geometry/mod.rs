@@ -44,6 +44,11 @@ pub fn bounds(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
     points.into_iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), at| (low.min(at), high.max(at)))
 }
 
+/// The first of the items whose measure is least.
+pub fn least_by<T: Copy>(items: impl IntoIterator<Item = T>, measure: impl Fn(T) -> f64) -> Option<T> {
+    items.into_iter().map(|item| (item, measure(item))).min_by(|a, b| a.1.total_cmp(&b.1)).map(|least| least.0)
+}
+
 /// The distance along a path to each of its points.
 pub fn distances_along(points: impl IntoIterator<Item = DVec2>) -> Vec<f64> {
     let add = |(total, last): &mut (f64, Option<DVec2>), point: DVec2| {

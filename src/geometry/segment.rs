@@ -66,13 +66,6 @@ impl Segment {
         }
     }
 
-    /// Whether another segment lies wholly to one side of this one's line, by more than a distance.
-    pub fn has_beside(self, other: Self, distance: f64) -> bool {
-        let along = self.end - self.start;
-        let [first, last] = [other.start, other.end].map(|point| along.perp_dot(point - self.start));
-        first * last > 0.0 && (first * first).min(last * last) > distance * distance * along.length_squared()
-    }
-
     pub fn distance_to_segment(self, other: Self) -> f64 {
         let parts = |line: Self, ends: Self| {
             let side = |point: DVec2| (line.end - line.start).perp_dot(point - line.start);

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::index::Index;
 use super::strips::WORD;
-use crate::geometry::{Block, Curve, floor};
+use crate::geometry::{Block, Curve, SLACK, Segment, floor};
 
 impl Index {
     /// The cell with its distance, if that is under `radius`.
@@ -26,7 +26,19 @@ impl Index {
         }
     }
 
-    /// The same for a point. In each row, only the first blocked cell on either side of it can be the nearest.
+    /// The distance from a point to the nearest, or `most` if that is less.
+    pub fn room_at(&self, point: DVec2, most: f64) -> f64 {
+        self.nearest_to(point, most).map_or(most, |nearest| nearest.1)
+    }
+
+    /// Whether a line keeps a distance, or as much of it as its two ends do. Up to a cell is given away, since a line past
+    /// the corners of a slanting wall dips nearer than its ends.
+    pub fn has_room_for(&self, line: Segment, wanted: f64) -> bool {
+        let tightest = self.room_at(line.end, self.room_at(line.start, wanted));
+        self.find_near(line, (tightest - 1.0).max(SLACK), |_| true).is_none()
+    }
+
+    /// [`Self::nearest`] for a point. In each row, only the first blocked cell on either side of it can be the nearest.
     pub fn nearest_to(&self, point: DVec2, radius: f64) -> Option<(IVec2, f64)> {
         const HALF: i32 = WORD / 2;
 

@@ -1,10 +1,10 @@
 //! Plans between positions, which leave and enter a dock by its own way.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::{Passage, Planner, Search};
 use crate::error::Error;
-use crate::geometry::{Block, angle_of};
+use crate::geometry::{Block, angle_of, least_by};
 use crate::map::{Cell, Grid, to_row_col, to_xy};
 use crate::request::{AT_THE_DOCK, Dock, show};
 
@@ -104,8 +104,7 @@ impl<'a> Planner<'a> {
             return cell;
         }
         let near = Block::cell(to_xy(cell)).grown(FRINGE).cells().filter(|&at| is_free(self.grid, to_row_col(at)));
-        let distance = |at: &IVec2| DVec2::from(self.grid.centre(to_row_col(*at))).distance(end.into());
-        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map_or(cell, to_row_col)
+        least_by(near.map(to_row_col), |at| DVec2::from(self.grid.centre(at)).distance(end.into())).unwrap_or(cell)
     }
 
     /// An end that is said to be blocked may be only the mouth of the dock's way.

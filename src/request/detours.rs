@@ -82,13 +82,7 @@ impl<'a> Detours<'a> {
         let (path, chord, [first, last]) =
             (self.path, self.chord(from, to), [from, to].map(|end| self.outline.poses[end]));
         let line = CellLine::new(path.cells[first], path.cells[last]);
-        if line.first_blocked(&path.index).is_some() {
-            return true;
-        }
-        let room = |most: f64, point| path.index.nearest_to(point, most).map_or(most, |nearest| nearest.1);
-        let margin = [chord.start, chord.end].into_iter().fold((self.margin)(), room);
-        // Up to a cell is given away, since a line past the corners of a slanting wall dips nearer than its ends.
-        if path.index.find_near(chord, (margin - 1.0).max(SLACK), |_| true).is_some() {
+        if line.first_blocked(&path.index).is_some() || !path.index.has_room_for(chord, (self.margin)()) {
             return true;
         }
         // Planners price unknown ground as high as they can.

@@ -26,8 +26,7 @@ impl Path<'_> {
             .iter()
             .flat_map(|run| run.clone().step_by(BATCH).map(|first| &points[first..run.end.min(first + BATCH + 1)]));
         // A few points come near the answer, and then the steps have few cells to look at.
-        let at_point = |least, batch: &[DVec2]| self.index.nearest_to(batch[0], least).map_or(least, |near| near.1);
-        let rough = batches.clone().step_by(4).fold(widest, at_point);
+        let rough = batches.clone().step_by(4).fold(widest, |least, batch| self.index.room_at(batch[0], least));
         batches.fold(
             rough,
             |least, batch| if least > SLACK && batch.len() > 1 { self.room_along(batch, least) } else { least },

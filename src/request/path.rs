@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 use super::poses::{cells_of, length_of, long_steps};
 use super::{Request, Samples};
 use crate::error::{Error, Status};
-use crate::geometry::Segment;
+use crate::geometry::{Curve, Segment, least_by};
 use crate::limits;
 use crate::map::{Grid, Index, Thresholds};
 
@@ -79,6 +79,13 @@ impl<'a> Path<'a> {
     pub fn point_at(&self, place: f64) -> DVec2 {
         let point = self.points[place as usize];
         self.points.get(place as usize + 1).map_or(point, |&next| point + (next - point) * place.fract())
+    }
+
+    /// The place between two poses that is nearest to a point.
+    pub fn nearest_place(&self, point: DVec2, first: usize, last: usize) -> f64 {
+        let on_step =
+            |pose: usize| pose as f64 + Curve::line(self.points[pose], self.points[pose + 1]).nearest_to(point);
+        least_by((first..last).map(on_step), |place| self.point_at(place).distance(point)).unwrap_or(last as f64)
     }
 
     pub fn in_cells(&self, metres: f64) -> f64 {

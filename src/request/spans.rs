@@ -7,7 +7,7 @@ use super::outline::Outline;
 use super::path::Path;
 use super::stripes::{Neighbour, Stripes};
 use super::{PlanKind, Robot};
-use crate::geometry::SLACK;
+use crate::geometry::{SLACK, least_by};
 
 /// The blade's width in metres, for a plan with no stripes and a robot with no body.
 const USUAL_CUT_WIDTH: f64 = 0.2;
@@ -200,9 +200,9 @@ impl<'a> Work<'a> {
             return self.outline.poses[edge + usize::from(is_onwards)];
         };
         let far_end = self.outline.corners[stripe + usize::from(!is_onwards)];
-        let distance = |pose: &usize| self.path.points[*pose].distance_squared(far_end);
         let poses = self.outline.poses[partner]..=self.outline.poses[partner + 1];
-        let nearest = poses.clone().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(*poses.start());
+        let nearest =
+            least_by(poses.clone(), |pose| self.path.points[pose].distance_squared(far_end)).unwrap_or(*poses.start());
         nearest.clamp(poses.start() + usize::from(is_onwards), poses.end() - usize::from(!is_onwards))
     }
 

@@ -74,7 +74,7 @@ impl Deviation {
         let is_nothing_new = !is_own
             && group[0].curve.turn == 0.0
             && line.farthest_squared(&samples.points[stretch.clone()]) <= self.most * self.most;
-        for sample in stretch.take_while(|_| !is_nothing_new) {
+        for sample in if is_nothing_new { 0..0 } else { stretch } {
             let distances =
                 || group.iter().chain(around).map(|stroke| stroke.curve.distance_to(samples.points[sample]));
             if distances().all(|distance| distance > self.most) {

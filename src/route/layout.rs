@@ -35,7 +35,7 @@ impl<'a> Layout<'a> {
     fn add(&mut self, stroke: &Stroke) {
         let (piece, curve) = (self.piece(stroke), &stroke.curve);
         self.length += curve.length;
-        if curve.length > 0.0 || curve.turn != 0.0 {
+        if curve.moves() {
             self.pieces.push(piece);
         }
         if curve.turn == 0.0 {

@@ -72,11 +72,11 @@ pub struct Route {
     /// What a person should know about it. Empty when all is well.
     pub warnings: Vec<Warning>,
     /// From each waypoint to the next: a line, a part of a turn, or nothing between repeated poses.
-    legs: Vec<Piece>,
+    pub(crate) legs: Vec<Piece>,
     leg_ends: OnceLock<Vec<f64>>,
     goal: PlanarPose,
     /// Whether the last pose faces as the plan's does, and how far the robot turns on the spot to do so.
-    has_goal_orientation: bool,
+    pub(crate) has_goal_orientation: bool,
     final_turn: f64,
     /// The greatest spacing of the dense output, in metres.
     dense_spacing: f64,
@@ -85,11 +85,11 @@ pub struct Route {
     /// Every occupied cell that a leg may clip, after the number of that leg.
     brushed: Vec<(usize, IVec2)>,
     /// The poses of the plan that via points have pinned, and their positions.
-    pinned: Vec<(usize, (f64, f64))>,
+    pub(crate) pinned: Vec<(usize, (f64, f64))>,
     /// For pictures, in cells.
     uncut_strips: Vec<Segment>,
     skipped_lines: Vec<Segment>,
-    settled: Settled,
+    pub(crate) settled: Settled,
 }
 
 /// Routes are equal if all that can be read from them is, whatever cells they pass and wherever their maps lie.
@@ -153,10 +153,7 @@ impl Route {
     /// Sets the last pose. It has the goal's orientation only if the robot can turn to it there.
     fn arrive(&mut self, checker: &Checker, strokes: &[Stroke]) {
         let plan: &Plan = checker.plan;
-        let arrival = strokes
-            .iter()
-            .rfind(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0)
-            .map(|last| last.body_at(1.0));
+        let arrival = strokes.iter().rfind(|stroke| stroke.curve.moves()).map(|last| last.body_at(1.0));
         let (goal, facing) = (plan.points[plan.goal()], arrival.map(|pose| pose.heading).or(plan.headings.start));
         let is_at_goal = arrival.is_none_or(|pose| pose.is_at(goal));
         let turn = facing
@@ -227,22 +224,6 @@ impl Route {
     fn grass_left(&self) -> Option<String> {
         self.is_mowing()
             .then(|| format!("{:.2} m² uncut, {} skipped", self.uncut_area, count(self.skipped.len(), "part")))
-    }
-
-    pub(crate) fn settled(&self) -> &Settled {
-        &self.settled
-    }
-
-    pub(crate) fn has_goal_orientation(&self) -> bool {
-        self.has_goal_orientation
-    }
-
-    pub(crate) fn legs(&self) -> &[Piece] {
-        &self.legs
-    }
-
-    pub(crate) fn pinned(&self) -> &[(usize, (f64, f64))] {
-        &self.pinned
     }
 
     fn waypoint(&self, number: usize) -> (f64, f64) {

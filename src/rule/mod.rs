@@ -155,26 +155,17 @@ impl<'a> Run<'a> {
 }
 
 impl Checker<'_> {
-    /// Whether a finished route keeps every promise. It is never cut short.
-    pub fn prove(&self, strokes: &[Stroke]) -> Verdict {
-        self.whole(strokes, self.plan.ends()[0])?;
-        self.parts(strokes, false).try_for_each(|part| part.1)
+    /// Whether a finished route keeps every promise, or its rest from where the robot has got to. It is never cut short.
+    pub fn prove(&self, strokes: &[Stroke], under_way: Option<End>) -> Verdict {
+        self.whole(strokes, under_way.unwrap_or(self.plan.ends()[0]))?;
+        self.parts(strokes, under_way.is_some()).try_for_each(|part| part.1)
     }
 
     /// The same for a route that a search has just found. If that keeps the plan's poses, only the rules have allowed each
     /// leg, and to ask them again would take as long as the search did.
     pub fn prove_found(&self, strokes: &[Stroke]) -> Verdict {
-        if self.plan.rules.keeps_poses {
-            debug_assert!(self.parts(strokes, false).all(|part| part.1.is_ok()));
-            return self.whole(strokes, self.plan.ends()[0]);
-        }
-        self.prove(strokes)
-    }
-
-    /// The same for the rest of a route, from where the robot has got to.
-    pub fn prove_rest(&self, strokes: &[Stroke], start: End) -> Verdict {
-        self.whole(strokes, start)?;
-        self.parts(strokes, true).try_for_each(|part| part.1)
+        debug_assert!(!self.plan.rules.keeps_poses || self.parts(strokes, false).all(|part| part.1.is_ok()));
+        if self.plan.rules.keeps_poses { self.whole(strokes, self.plan.ends()[0]) } else { self.prove(strokes, None) }
     }
 
     /// The verdict on each run of some strokes, after their numbers. If `is_under_way`, they are the rest of a route.

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::steps::blocked_step;
 use super::{Checker, Fault, Violation};
 use crate::error::{Error, Status};
-use crate::geometry::{PieceKind, Stroke};
+use crate::geometry::{PieceKind, Stroke, least_by};
 use crate::map::OCCUPIED;
 use crate::request::Shape;
 
@@ -16,7 +16,9 @@ impl Checker<'_> {
     /// The refusal for a fault of a stroke, in the best route that was found.
     pub fn refusal(&self, stroke: Option<&Stroke>, fault: Fault) -> Error {
         let (plan, options) = (self.plan, self.plan.request.options);
-        let pose = stroke.map_or(0, |stroke| self.nearest_pose(stroke, fault.place));
+        let poses =
+            stroke.into_iter().flat_map(|stroke| stroke.stretch[0] as usize..=stroke.stretch[1].ceil() as usize);
+        let pose = least_by(poses, |pose| plan.points[pose].distance_squared(fault.place)).unwrap_or(0);
         if let Some(blocked) = blocked_step(plan, pose.saturating_sub(NEARBY_POSES)..=pose + NEARBY_POSES) {
             return blocked;
         }
@@ -27,12 +29,9 @@ impl Checker<'_> {
             }
             _ => self.advice(pose, place),
         };
-        let bound = match plan.rules.max_deviation.filter(|_| plan.mows_at(pose)) {
-            Some(_) => {
-                format!(". Stripes are held by themselves, so their turns need no bound of {} m", options.max_deviation)
-            }
-            None => String::new(),
-        };
+        let bound = plan.rules.max_deviation.filter(|_| plan.mows_at(pose)).map_or(String::new(), |_| {
+            format!(". Stripes are held by themselves, so their turns need no bound of {} m", options.max_deviation)
+        });
         let pose = plan.request.first_index + pose;
         let message =
             format!("the plan is blocked: {cause} at {}, near pose {pose}. {advice}{bound}", plan.show(place));
@@ -113,12 +112,6 @@ impl Checker<'_> {
             .into_iter()
             .filter(|limit| limit.0)
             .fold("Plan with more clearance".to_owned(), |advice, limit| advice + limit.1)
-    }
-
-    fn nearest_pose(&self, stroke: &Stroke, place: DVec2) -> usize {
-        let distance = |pose: &usize| self.plan.points[*pose].distance_squared(place);
-        let poses = stroke.stretch[0] as usize..=stroke.stretch[1].ceil() as usize;
-        poses.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(stroke.plan_index)
     }
 }
 

@@ -135,8 +135,7 @@ impl Sweep {
         }
         let (block, mut least) = (Block::cell(cell), within);
         let (sides, centres_way) = (block.sides(), self.way(centre, -1.0));
-        let (ends, bulge) = centres_way.chord();
-        for side in self.outline.sides().filter(|side| !side.has_beside(ends, too_far + bulge)) {
+        for side in self.outline.sides() {
             let to_centre = centres_way.distance_to_segment(side);
             if to_centre < 0.5 {
                 return Some(0.0);
@@ -173,14 +172,6 @@ enum Way {
 }
 
 impl Way {
-    /// The line between its ends, and the most that it strays from that.
-    fn chord(&self) -> (Segment, f64) {
-        match self {
-            Self::Line(line) => (*line, 0.0),
-            Self::Arc(arc) => arc.chord(),
-        }
-    }
-
     fn distance_to(&self, point: DVec2) -> f64 {
         match self {
             Self::Line(line) => line.distance_squared_to(point).sqrt(),

@@ -4,7 +4,7 @@ use super::bend::Arrival;
 use super::course::{Course, LineMemo, Move};
 use super::guide::Spot;
 use super::price::Price;
-use crate::geometry::Curve;
+use crate::geometry::{Curve, least_by};
 
 /// The corners of a guide, with its two ends. It fails only where the plan dips into an obstacle with no way round.
 pub fn corners(course: &Course, guide: &mut [Spot]) -> Option<Vec<Spot>> {
@@ -84,7 +84,7 @@ fn tautest(course: &Course, guide: &[Spot], [before, corner, after]: [usize; 3])
         |spot: usize| guide[before].point.distance(guide[spot].point) + guide[spot].point.distance(guide[after].point);
     let earliest =
         corner - last_passing(0, corner - before, |back| is_roomy(course, guide[corner - back], guide[after]));
-    let best = (earliest..=corner).min_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or(corner);
+    let best = least_by(earliest..=corner, length).unwrap_or(corner);
     let serves =
         |spot: usize| is_roomy(course, guide[before], guide[spot]) && is_roomy(course, guide[spot], guide[after]);
     if best != corner && serves(best) { best } else { corner }

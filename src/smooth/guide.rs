@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::geometry::Block;
+use crate::geometry::{Block, least_by};
 use crate::map::{Grid, Index, cost_of};
 use crate::request::{Budget, Mark};
 use crate::rule::Checker;
@@ -109,14 +109,9 @@ impl Surroundings<'_> {
         if self.walls[0].index.costs_nothing(around) {
             return None;
         }
-        let mut nearest = (f64::MAX, None);
-        for y in around.min.y..=around.max.y {
-            for cell in (around.min.x..=around.max.x).map(|x| IVec2::new(x, y)).filter(|&cell| self.is_costly(cell)) {
-                let distance = Block::cell(cell).distance_squared_to(point);
-                nearest = if distance <= nearest.0 { (distance, Some(cell)) } else { nearest };
-            }
-        }
-        Some(Pressure::new(point, nearest.1?, 0.0))
+        let costly = around.cells().filter(|&cell| self.is_costly(cell));
+        least_by(costly, |cell| Block::cell(cell).distance_squared_to(point))
+            .map(|cell| Pressure::new(point, cell, 0.0))
     }
 
     fn is_costly(&self, cell: IVec2) -> bool {
@@ -153,13 +148,7 @@ impl Surroundings<'_> {
     fn way_out(&self, point: DVec2) -> Option<DVec2> {
         let is_open =
             |&cell: &IVec2| self.grid.contains(cell) && !self.walls[0].index.is_blocked(cell) && !self.is_costly(cell);
-        let places = cells_around(point, 2)
-            .filter(is_open)
-            .map(|cell| point.clamp(cell.as_dvec2() + 0.1, cell.as_dvec2() + 0.9));
-        places.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        let open = Block::cell(point.as_ivec2()).grown(2).cells().filter(is_open).map(|cell| cell.as_dvec2());
+        least_by(open.map(|cell| point.clamp(cell + 0.1, cell + 0.9)), |place| place.distance_squared(point))
     }
-}
-
-fn cells_around(point: DVec2, reach: i32) -> impl Iterator<Item = IVec2> {
-    Block::cell(point.as_ivec2()).grown(reach).cells()
 }

@@ -70,9 +70,8 @@ impl Answer {
     fn poses(&self, route: &Route, places: impl Iterator<Item = (usize, f64)>) -> Vec<Pose> {
         let waypoints = route.waypoints().into_iter().zip(&route.kept);
         let waypoints: Vec<_> = waypoints.map(|(waypoint, &pose)| self.in_plan_frame(waypoint, pose)).collect();
-        let arrival =
-            route.legs().iter().rposition(|leg| leg.length != 0.0 || leg.turn != 0.0).map_or(0, |leg| leg + 1);
-        let at_the_goal = if route.has_goal_orientation() {
+        let arrival = route.legs.iter().rposition(|leg| leg.length != 0.0 || leg.turn != 0.0).map_or(0, |leg| leg + 1);
+        let at_the_goal = if route.has_goal_orientation {
             self.task.plan.goal_orientation
         } else {
             about_z(waypoints[waypoints.len() - 1].1)
@@ -84,7 +83,7 @@ impl Answer {
             }
             // Halved, so that heights of opposite sign cannot overflow.
             let on_chord = (start / 2.0 + (waypoints[number + 1].0 / 2.0 - start / 2.0) * fraction) * 2.0;
-            let (position, yaw) = match route.legs()[number] {
+            let (position, yaw) = match route.legs[number] {
                 _ if number >= arrival => return (on_chord, at_the_goal),
                 _ if fraction == 0.0 => (start, yaw),
                 Piece { turn: 0.0, .. } => (on_chord, yaw),

@@ -1,7 +1,7 @@
 //! A planner that plans again and again while the robot drives. The route stays put, but it answers the newest plan.
 
 use crate::error::Error;
-use crate::geometry::{Curve, Stroke};
+use crate::geometry::Stroke;
 use crate::map::Grid;
 use crate::pipeline::make_route;
 use crate::request::{Plan, Request};
@@ -12,11 +12,10 @@ use crate::steady::Steady;
 /// [`Steady::route`], but a route that is kept is numbered by this plan, and keeps every promise about this plan.
 pub fn steady_route(steady: &mut Steady, grid: &Grid, request: &Request) -> Result<Route, Error> {
     let route = steady.route(grid, request)?;
-    if steady.has_kept {
-        carried_over(&route, grid, request).map_or_else(|| make_route(grid, request), Ok)
-    } else {
-        Ok(route)
+    if !steady.has_kept {
+        return Ok(route);
     }
+    carried_over(&route, grid, request).map_or_else(|| make_route(grid, request), Ok)
 }
 
 fn carried_over(route: &Route, grid: &Grid, request: &Request) -> Option<Route> {
@@ -26,11 +25,7 @@ fn carried_over(route: &Route, grid: &Grid, request: &Request) -> Option<Route> 
     // Strokes that shared a stretch of the old plan share one of the new.
     let mut place = 0.0;
     for run in strokes.chunk_by_mut(Stroke::shares_stretch) {
-        let end = run[run.len() - 1].curve.end.point;
-        let on_steps = (place as usize..plan.goal())
-            .map(|pose| pose as f64 + Curve::line(plan.points[pose], plan.points[pose + 1]).nearest_to(end));
-        let distance = |place: &f64| plan.point_at(*place).distance(end);
-        let nearest = on_steps.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(place);
+        let nearest = plan.nearest_place(run[run.len() - 1].curve.end.point, place as usize, plan.goal());
         let stretch = [place, nearest.max(place)];
         for stroke in run {
             *stroke = Stroke { plan_index: place as usize, stretch, ..*stroke };
@@ -39,6 +34,6 @@ fn carried_over(route: &Route, grid: &Grid, request: &Request) -> Option<Route> 
     }
     let (checker, start) =
         (Checker::new(&plan), End { point: strokes.first()?.curve.start.point, heading: None, place: 0.0 });
-    checker.prove_rest(&strokes, start).ok()?;
+    checker.prove(&strokes, Some(start)).ok()?;
     Route::new(&checker, &strokes, route.status).ok()
 }

@@ -55,7 +55,7 @@ pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>
         let height = task.plan.positions[pose].z;
         let start: DVec2 = on_the_ground(located.to_map, height).inverse().transform_point2(position);
         let yaw = carry_yaw(located.to_map.inverse() * robot, 0.0);
-        Ok(Finding::Remake(Task { remake, ..resumed(task, route.pinned(), (start.extend(height), yaw), pose) }))
+        Ok(Finding::Remake(Task { remake, ..resumed(task, &route.pinned, (start.extend(height), yaw), pose) }))
     };
     find().unwrap_or_else(Finding::Refused)
 }

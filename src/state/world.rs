@@ -148,7 +148,7 @@ impl Located {
         Request {
             is_live: true,
             blank_heading: carry_yaw(self.to_map, 0.0),
-            settled: earlier.map(Route::settled),
+            settled: earlier.map(|route| &route.settled),
             headings: &self.headings,
             start_heading: task.start_heading.map(|yaw| carry_yaw(self.to_map, yaw)),
             dock: task.dock.as_ref(),

@@ -54,7 +54,7 @@ pub fn mend(
 ) -> Result<Vec<Stroke>, Error> {
     let (plan, ends) = (checker.plan, [start, checker.plan.ends()[1]]);
     let scale = Tariff::new(plan).scale;
-    draft.retain(|stroke| stroke.curve.length > 0.0 || stroke.curve.turn != 0.0);
+    draft.retain(|stroke| stroke.curve.moves());
     let probe = Probe::new(checker);
     let along = |track: &Track| search(&Stations { checker, track, probe: &probe, scale }, budget, ends, may_skip_ends);
     let cautious = Track::new(checker, &draft, scale / 4.0, true);
@@ -111,7 +111,7 @@ pub fn with_turns_on_the_spot(plan: &Plan, draft: &[Stroke], everywhere: bool) -
     };
     let mut strokes = Vec::with_capacity(2 * draft.len() + 1);
     for &stroke in draft {
-        if stroke.curve.length > 0.0 || stroke.curve.turn != 0.0 {
+        if stroke.curve.moves() {
             let start = stroke.body_at(0.0);
             let turn = turn(
                 start.point,

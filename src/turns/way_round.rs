@@ -29,8 +29,7 @@ pub fn way_round(checker: &Checker, from: DVec2, goals: &[(DVec2, f64)], scale: 
         let steps = [0, 1, 2, 3, 5, 6, 7, 8].map(|step| IVec2::new(step % 3 - 1, step / 3 - 1));
         let priced = steps.map(|step| {
             let next = place + step;
-            let room =
-                *rooms.entry(next).or_insert_with(|| index.nearest_to(point(next), ample).map_or(ample, |near| near.1));
+            let room = *rooms.entry(next).or_insert_with(|| index.room_at(point(next), ample));
             let shortfall = (ample - room) / (ample - least);
             let price = STEP * step.as_dvec2().length() * (1.0 + TIGHT * shortfall * shortfall);
             (room >= least.max(0.71 * side)).then_some((next, price as u64))

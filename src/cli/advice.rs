@@ -1,10 +1,9 @@
 //! What to try when there is no way through a garden.
 
 use super::site::Site;
+use crate::geometry::Position;
 use crate::planning::{Connectivity, Planner};
 use crate::request::Options;
-
-type Position = (f64, f64);
 
 /// A sentence to follow a refusal, on whether a larger margin could open the way. Other maps than gardens get none.
 pub fn on_margin(site: &Site, start: Position, goals: &[Position]) -> &'static str {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::places::pair;
+use crate::formats::text::numbers;
 use crate::formats::{GardenOptions, Projection, geodesy};
 
 #[derive(Args)]
@@ -41,6 +41,6 @@ impl GardenFlags {
 }
 
 pub fn datum(text: &str) -> Result<(f64, f64), &'static str> {
-    let datum = pair(text).ok().filter(|&datum| geodesy::is_on_earth(datum));
+    let datum = numbers::<2>(text).map(Into::into).filter(|&datum| geodesy::is_on_earth(datum));
     datum.ok_or("expected a latitude from -90 to 90 and a longitude from -180 to 180, such as 48.1,11.6")
 }

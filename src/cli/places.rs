@@ -1,6 +1,6 @@
 //! Places on the command line: pairs, and the names that a polygon garden has.
 
-use crate::formats::text::quoted;
+use crate::formats::text::{numbers, quoted};
 
 const NOT_A_PAIR: &str = "expected two numbers joined by a comma, such as 3,4";
 
@@ -12,9 +12,8 @@ pub enum Place {
 
 impl Place {
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        pair(text).map(Self::Pair).or_else(|fault| {
-            text.contains(char::is_alphabetic).then(|| Self::Name(text.trim().to_owned())).ok_or(fault)
-        })
+        let name = || text.contains(char::is_alphabetic).then(|| Self::Name(text.trim().to_owned()));
+        numbers(text).map(|pair: [f64; 2]| Self::Pair(pair.into())).or_else(name).ok_or(NOT_A_PAIR)
     }
 }
 
@@ -25,9 +24,4 @@ impl std::fmt::Display for Place {
             Self::Name(name) => f.write_str(&quoted(name)),
         }
     }
-}
-
-pub fn pair(text: &str) -> Result<(f64, f64), &'static str> {
-    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    text.split_once(',').and_then(|(first, second)| number(first).zip(number(second))).ok_or(NOT_A_PAIR)
 }

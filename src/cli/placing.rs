@@ -10,10 +10,8 @@ use super::site::Site;
 use crate::formats::geodesy::{Frame, Projection, is_on_earth};
 use crate::formats::route::{self, Axes, Form, Hints, RouteFile};
 use crate::formats::text::quoted;
-use crate::geometry::bounds;
+use crate::geometry::{Position, bounds};
 use crate::planning::travel_headings;
-
-type Position = (f64, f64);
 
 /// As metres, no route is this small. As degrees, it is about a kilometre.
 const TINY: f64 = 0.01;

@@ -9,12 +9,11 @@ use super::{Ending, advice, arguments};
 use crate::error::Status;
 use crate::formats::picture::Picture;
 use crate::formats::route::{Axes, RouteFile};
+use crate::geometry::Position;
 use crate::map::FREE;
 use crate::planning::{Job, Passage, Planner};
 use crate::request::show;
 use crate::route::count;
-
-type Position = (f64, f64);
 
 pub fn run(arguments: &arguments::Plan) -> Result<Ending> {
     let (site, trip) = (Site::load(&arguments.map, &arguments.garden, arguments.obstacles.read()?)?, &arguments.trip);

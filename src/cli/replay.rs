@@ -115,7 +115,7 @@ impl Replay<'_> {
         let published = answers.rfind(|answer| Arc::ptr_eq(&answer.task.plan, &task.plan));
         self.is_route_standing = published.as_ref().map_or(self.is_route_standing, |answer| answer.outcome.is_ok());
         // The node drops a plan that a newer one has overtaken. It still gets its row.
-        let answer = published.unwrap_or_else(|| self.state.world().job(task).run(&|| false));
+        let answer = published.unwrap_or_else(|| self.state.world().errand(task).run(&|| false));
         let grid = self.state.world().maps.get().ok().map(|map| &map.grid);
         self.logbook.add(&answer, grid.map(AsRef::as_ref))?;
         if let Some(grid) = grid.filter(|_| self.wants_picture) {

@@ -15,11 +15,9 @@ use crate::formats::geodesy::Frame;
 use crate::formats::picture::{Garden, Picture};
 use crate::formats::route::{Axes, RouteFile};
 use crate::formats::{GardenOptions, MapFile, Parameters, output, read_map_with};
-use crate::geometry::Polygon;
+use crate::geometry::{Polygon, Position};
 use crate::map::Grid;
 use crate::request::{Options, Request};
-
-type Position = (f64, f64);
 
 pub struct Site {
     pub map: MapFile,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::text::{quoted, switch};
+use super::text::{no_parameter, numbers, quoted, switch};
 use super::yaml_tree::Tree;
 use super::{FileError, GardenOptions, parse_file, yaml};
 use crate::request::{Dock, Options};
@@ -145,16 +145,6 @@ impl Parameters {
     }
 }
 
-/// Finite numbers that are parted by commas, perhaps in brackets.
-fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
-    let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    text.trim_matches(['[', ']']).split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
 fn unknown(name: &str) -> String {
-    let known = Options::PARAMETERS.iter().map(|parameter| parameter.name).chain(OTHER_KEYS).chain(NODE_KEYS);
-    let likeness = |known: &&str| strsim::normalized_damerau_levenshtein(known, &name.to_lowercase());
-    let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) > 0.6);
-    let hint = nearest.map_or(String::new(), |known| format!(". Did you mean {known}?"));
-    format!("there is no parameter {}{hint}", quoted(name))
+    no_parameter(name, Options::PARAMETERS.iter().map(|parameter| parameter.name).chain(OTHER_KEYS).chain(NODE_KEYS))
 }

@@ -9,6 +9,20 @@ pub fn number(field: &str) -> Option<f64> {
     field.parse().ok().or_else(|| field.trim().replace(',', ".").replace('\u{2212}', "-").parse().ok())
 }
 
+/// Finite numbers that are parted by commas, perhaps in brackets.
+pub fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
+    let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    text.trim_matches(['[', ']']).split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// Says that a name is not known, and which of the known ones it may be a slip for.
+pub fn no_parameter<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let likeness = |known: &&str| strsim::normalized_damerau_levenshtein(known, &name.to_lowercase());
+    let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) > 0.6);
+    let hint = nearest.map_or(String::new(), |known| format!(". Did you mean {known}?"));
+    format!("there is no parameter {}{hint}", quoted(name))
+}
+
 /// A word for on or off, as YAML and spreadsheets write them.
 pub fn switch(field: &str) -> Option<bool> {
     match &*field.trim().to_lowercase() {

@@ -44,6 +44,9 @@ pub fn bounds(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
     points.into_iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), at| (low.min(at), high.max(at)))
 }
 
+/// `(x, y)` in metres, in the map's frame. A point is in cells.
+pub type Position = (f64, f64);
+
 /// The first of the items whose measure is least.
 pub fn least_by<T: Copy>(items: impl IntoIterator<Item = T>, measure: impl Fn(T) -> f64) -> Option<T> {
     items.into_iter().map(|item| (item, measure(item))).min_by(|a, b| a.1.total_cmp(&b.1)).map(|least| least.0)

@@ -2,10 +2,9 @@
 
 use super::{Connectivity, Planner};
 use crate::error::Error;
+use crate::geometry::Position;
 use crate::map::Grid;
 use crate::request::{Dock, Options, Robot};
-
-type Position = (f64, f64);
 
 /// Makes planners for one robot on one map.
 pub struct Berths<'a> {

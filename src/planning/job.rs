@@ -4,12 +4,11 @@ use super::berth::Berths;
 use super::way::{attach, travel_headings};
 use super::{Connectivity, Planner, Search};
 use crate::error::{Error, Status};
+use crate::geometry::Position;
 use crate::map::Grid;
 use crate::pipeline::make_route;
 use crate::request::{Options, PlanKind, Request, check_count, show};
 use crate::route::Route;
-
-type Position = (f64, f64);
 
 /// Where a robot is to go. Start from [`Job::new`] and set the fields that you need.
 ///

@@ -4,11 +4,9 @@ use glam::DVec2;
 
 use super::{Passage, Planner, Search};
 use crate::error::Error;
-use crate::geometry::{Block, angle_of, least_by};
+use crate::geometry::{Block, Position, angle_of, least_by};
 use crate::map::{Cell, Grid, to_row_col, to_xy};
 use crate::request::{AT_THE_DOCK, Dock, show};
-
-type Position = (f64, f64);
 
 /// The most cells by which a garden's ground for plans reaches beyond its ground for a body.
 const FRINGE: i32 = 3;

@@ -26,7 +26,7 @@ pub(crate) use headings::Section;
 pub use options::{Options, PlanKind, Strategy};
 pub(crate) use path::{check_count, show};
 pub(crate) use plan::Plan;
-pub(crate) use robot::{Robot, Shape};
+pub(crate) use robot::{Footprint, Robot};
 pub(crate) use rules::{Clearance, Rules};
 pub(crate) use samples::{LONGEST_STEP, Mark, Samples};
 pub(crate) use settled::Settled;

@@ -13,12 +13,12 @@ const USUAL_TRACKING_ERROR: f64 = 0.1;
 
 /// The outline of a body about its turning centre, with x forward.
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum Footprint {
     Disc(f64),
     Polygon(Polygon),
 }
 
-impl Shape {
+impl Footprint {
     /// How far it reaches from the turning centre.
     pub fn reach(&self) -> f64 {
         match self {
@@ -65,7 +65,7 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub struct Robot {
     /// With none, the robot is a point.
-    pub body: Option<Shape>,
+    pub body: Option<Footprint>,
     /// The tightest turn that it should make, and the tightest that it can. At 0 it turns on the spot.
     pub turning_radius: f64,
     pub min_turning_radius: f64,
@@ -80,9 +80,10 @@ impl Robot {
     pub fn new(options: &Options, grid: &Grid) -> Result<Self, Error> {
         let in_cells = |metres: f64| metres / grid.resolution();
         let outline = options.checked_outline()?.map(|outline| outline.map(|corner| corner / grid.resolution()));
-        let disc = || options.robot_radius.filter(|&radius| radius > 0.0).map(|radius| Shape::Disc(in_cells(radius)));
+        let disc =
+            || options.robot_radius.filter(|&radius| radius > 0.0).map(|radius| Footprint::Disc(in_cells(radius)));
         let robot = Self {
-            body: outline.map(Shape::Polygon).or_else(disc),
+            body: outline.map(Footprint::Polygon).or_else(disc),
             turning_radius: in_cells(options.turning_radius.max(options.min_turning_radius)),
             min_turning_radius: in_cells(options.min_turning_radius),
             may_reverse: options.allow_reverse,
@@ -114,11 +115,11 @@ impl Robot {
 
     /// How far the body reaches from the turning centre.
     pub fn reach(&self) -> f64 {
-        self.body.as_ref().map_or(0.0, Shape::reach)
+        self.body.as_ref().map_or(0.0, Footprint::reach)
     }
 
     pub fn half_width(&self) -> f64 {
-        self.body.as_ref().map_or(0.0, Shape::half_width)
+        self.body.as_ref().map_or(0.0, Footprint::half_width)
     }
 
     pub fn turns_on_the_spot(&self) -> bool {

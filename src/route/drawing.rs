@@ -1,11 +1,9 @@
 //! A route sorted into the things that pictures and rviz draw differently.
 
 use super::{Piece, PlanarPose, Route};
-use crate::geometry::{PieceKind, Segment};
+use crate::geometry::{PieceKind, Position, Segment};
 use crate::map::Grid;
 use crate::request::Options;
-
-type Position = (f64, f64);
 
 /// The most that an arc turns between two corners of its line, in radians.
 const TURN_A_CHORD: f64 = 0.15;

@@ -12,7 +12,7 @@ use super::sweep::{gap_at_rest, sweep};
 use super::{End, Rule, Run, Verdict, Violation};
 use crate::geometry::{Curve, PieceKind, Pose, Stroke, TOUCHING};
 use crate::map::Index;
-use crate::request::{Plan, Shape};
+use crate::request::{Footprint, Plan};
 
 /// A robot that follows poses cannot tell which way round to go, if a turn on the spot is this near to an about-turn.
 const AMBIGUOUS: f64 = 0.01;
@@ -20,7 +20,7 @@ const AMBIGUOUS: f64 = 0.01;
 pub struct Body<'a> {
     plan: &'a Plan<'a>,
     /// With the solid cells. `None` if the robot has no body.
-    parts: Option<(&'a Shape, Arc<Index>)>,
+    parts: Option<(&'a Footprint, Arc<Index>)>,
     /// A gap under this is a contact.
     pub contact: f64,
     /// The last pose at which the body can still be leaving the start, and the first at which it can be docking.
@@ -37,8 +37,11 @@ pub struct Room {
 
 impl<'a> Rule<'a> for Body<'a> {
     fn new(plan: &'a Plan<'a>) -> Self {
-        let parts =
-            plan.robot.body.as_ref().map(|shape| (shape, plan.grid.under_body().index(plan.thresholds.solid())));
+        let parts = plan
+            .robot
+            .body
+            .as_ref()
+            .map(|footprint| (footprint, plan.grid.under_body().index(plan.thresholds.solid())));
         Self { plan, parts, contact: plan.robot.least_gap.max(TOUCHING), ends: OnceCell::new() }
     }
 
@@ -53,11 +56,11 @@ impl<'a> Rule<'a> for Body<'a> {
             return Err(Violation::Contact.at_cell(cell));
         }
         // A stroke is excused for arriving at a cell, and the next for leaving it. Together that is a collision.
-        let Some((shape, _)) = self.parts.as_ref().filter(|_| self.plan.rules.docks_at_goal) else { return Ok(()) };
+        let Some((footprint, _)) = self.parts.as_ref().filter(|_| self.plan.rules.docks_at_goal) else { return Ok(()) };
         for (number, stroke) in
             strokes.iter().enumerate().filter(|(_, stroke)| self.excuses(stroke.stretch) == [true; 2])
         {
-            let touches = |cell: IVec2, pose: Pose| gap_at_rest(shape, pose, cell) < self.contact;
+            let touches = |cell: IVec2, pose: Pose| gap_at_rest(footprint, pose, cell) < self.contact;
             let is_bump = |&cell: &IVec2| {
                 !strokes[..=number].iter().all(|before| touches(cell, before.body_at(0.0)))
                     && !strokes[number..].iter().all(|after| touches(cell, after.body_at(1.0)))
@@ -78,16 +81,16 @@ impl Body<'_> {
     /// The room along a stroke, as far as `within` matters, or else a cell that the body touches.
     pub fn room(&self, stroke: &Stroke, within: f64) -> Result<Room, IVec2> {
         let mut room = Room { gap: within.max(self.contact), needs_excuse: false };
-        let Some((shape, index)) = &self.parts else { return Ok(room) };
+        let Some((footprint, index)) = &self.parts else { return Ok(room) };
         let is_about_turn = stroke.curve.length == 0.0 && (stroke.curve.turn.abs() - PI).abs() < AMBIGUOUS;
         let stroke =
             if is_about_turn { Stroke { curve: Curve::new(stroke.curve.start, 0.0, TAU), ..*stroke } } else { *stroke };
         let mut excused = Vec::new();
-        let contact = sweep(shape, index, &stroke, room.gap, |cell, gap| {
+        let contact = sweep(footprint, index, &stroke, room.gap, |cell, gap| {
             if gap >= self.contact {
                 room.gap = gap;
             } else if !excused.contains(&cell) {
-                if !self.is_excused(shape, &stroke, cell, Leaving::is_likely) {
+                if !self.is_excused(footprint, &stroke, cell, Leaving::is_likely) {
                     return Break(cell);
                 }
                 excused.push(cell);
@@ -95,7 +98,8 @@ impl Body<'_> {
             Continue(room.gap)
         });
         // Following a cell through the body is slow, so it waits until nothing else is wrong.
-        let stuck = || excused.iter().copied().find(|&cell| !self.is_excused(shape, &stroke, cell, Leaving::is_proved));
+        let stuck =
+            || excused.iter().copied().find(|&cell| !self.is_excused(footprint, &stroke, cell, Leaving::is_proved));
         contact.break_value().or_else(stuck).map_or(Ok(Room { needs_excuse: !excused.is_empty(), ..room }), Err)
     }
 
@@ -119,22 +123,22 @@ impl Body<'_> {
     }
 
     fn visit_near(&self, pose: Pose, within: f64, visit: impl FnMut(IVec2, f64) -> ControlFlow<(), f64>) {
-        if let Some((shape, index)) = &self.parts {
+        if let Some((footprint, index)) = &self.parts {
             let at_rest = Stroke::new(Curve::new(pose, 0.0, 0.0), PieceKind::Transit, [0.0; 2]);
-            let _ = sweep(shape, index, &at_rest, within, visit);
+            let _ = sweep(footprint, index, &at_rest, within, visit);
         }
     }
 
     /// Docking is leaving, with time run backwards.
     fn is_excused<'s>(
         &self,
-        shape: &'s Shape,
+        footprint: &'s Footprint,
         stroke: &Stroke,
         cell: IVec2,
         test: impl Fn(&Leaving<'s>) -> bool,
     ) -> bool {
         let ([at_start, at_goal], plan) = (self.excuses(stroke.stretch), self.plan);
-        let passes = |stroke, berth| test(&Leaving { shape, stroke, cell, contact: self.contact, berth });
+        let passes = |stroke, berth| test(&Leaving { footprint, stroke, cell, contact: self.contact, berth });
         let rewound = || Stroke { curve: stroke.curve.reversed(), is_backwards: !stroke.is_backwards, ..*stroke };
         plan.may_excuse(cell)
             && (at_start && passes(*stroke, plan.first_point())

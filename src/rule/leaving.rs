@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::sweep::{gap_along, gap_at_rest};
 use crate::geometry::{Block, Stroke, corners_of};
-use crate::request::Shape;
+use crate::request::Footprint;
 
 /// Cells by which it may come to lie deeper. Without some, a body that slides along the cell could not be proved.
 const TOLERANCE: f64 = 0.01;
@@ -20,7 +20,7 @@ const APPROACH: f64 = 1.0;
 /// gets no deeper, but the robot is not leaving it.
 #[derive(Clone, Copy)]
 pub struct Leaving<'a> {
-    pub shape: &'a Shape,
+    pub footprint: &'a Footprint,
     pub stroke: Stroke,
     pub cell: IVec2,
     /// A gap under this is a touch.
@@ -38,18 +38,18 @@ impl Leaving<'_> {
     }
 
     pub fn is_proved(&self) -> bool {
-        let (Self { shape, stroke, cell, contact, .. }, mut done) = (*self, 0.0_f64);
+        let (Self { footprint, stroke, cell, contact, .. }, mut done) = (*self, 0.0_f64);
         if !self.is_likely() {
             return false;
         }
         // The depth changes no faster than the cell moves, as the body sees it. So it is bounded between looks too.
-        let lever = if matches!(shape, Shape::Disc(_)) { 0.0 } else { shape.reach() + contact + 2.0 };
+        let lever = if matches!(footprint, Footprint::Disc(_)) { 0.0 } else { footprint.reach() + contact + 2.0 };
         let way = stroke.curve.length + stroke.curve.turn.abs() * lever;
         let deepest = self.depth_at(0.0) + TOLERANCE;
         loop {
             let spare = deepest - self.depth_at(done);
             if !self.touches_at(done) {
-                return gap_along(shape, &Stroke { curve: stroke.curve.part(done, 1.0), ..stroke }, cell, contact)
+                return gap_along(footprint, &Stroke { curve: stroke.curve.part(done, 1.0), ..stroke }, cell, contact)
                     .is_none();
             } else if spare < TOLERANCE / 2.0 || done >= 1.0 {
                 return spare >= TOLERANCE / 2.0;
@@ -59,12 +59,12 @@ impl Leaving<'_> {
     }
 
     fn touches_at(&self, fraction: f64) -> bool {
-        gap_at_rest(self.shape, self.stroke.body_at(fraction), self.cell) < self.contact
+        gap_at_rest(self.footprint, self.stroke.body_at(fraction), self.cell) < self.contact
     }
 
     fn depth_at(&self, fraction: f64) -> f64 {
         let (pose, corners) = (self.stroke.body_at(fraction), corners_of(Block::cell(self.cell).corners()));
         let points = corners.into_iter().chain([self.cell.as_dvec2() + 0.5]);
-        points.map(|point| self.shape.depth_of(pose.locate(point))).fold(f64::MIN, f64::max)
+        points.map(|point| self.footprint.depth_of(pose.locate(point))).fold(f64::MIN, f64::max)
     }
 }

@@ -7,7 +7,7 @@ use super::{Checker, Fault, Violation};
 use crate::error::{Error, Status};
 use crate::geometry::{PieceKind, Stroke, least_by};
 use crate::map::OCCUPIED;
-use crate::request::Shape;
+use crate::request::Footprint;
 
 /// Poses on each side of a fault among which a blocked step is taken for its cause.
 const NEARBY_POSES: usize = 40;
@@ -42,7 +42,7 @@ impl Checker<'_> {
     pub fn describe(&self, stroke: Option<&Stroke>, fault: Fault) -> (String, DVec2) {
         let (robot, least) = (&self.plan.robot, self.plan.request.options.min_turning_radius);
         let cause = match (fault.violation, &robot.body) {
-            (Violation::Contact, Some(shape)) => match stroke.and_then(|stroke| self.contact(stroke, shape)) {
+            (Violation::Contact, Some(footprint)) => match stroke.and_then(|stroke| self.contact(stroke, footprint)) {
                 Some((contact, place)) => return (format!("the body does not fit: {contact}"), place),
                 None => "the body does not fit".to_owned(),
             },
@@ -63,7 +63,7 @@ impl Checker<'_> {
     }
 
     /// What touches first along a stroke, as the end of a sentence, and where.
-    fn contact(&self, stroke: &Stroke, shape: &Shape) -> Option<(String, DVec2)> {
+    fn contact(&self, stroke: &Stroke, footprint: &Footprint) -> Option<(String, DVec2)> {
         let touched =
             |until: f64| self.body.room(&Stroke { curve: stroke.curve.part(0.0, until), ..*stroke }, 0.0).err();
         let (mut clear, mut touching, mut cell) = (0.0, 1.0, touched(1.0)?);
@@ -85,7 +85,7 @@ impl Checker<'_> {
         };
         let place = cell.as_dvec2() + 0.5;
         Some((
-            format!("its {} would {action} {obstacle}", part_of(shape, stroke.body_at(touching).locate(place))),
+            format!("its {} would {action} {obstacle}", part_of(footprint, stroke.body_at(touching).locate(place))),
             place,
         ))
     }
@@ -116,8 +116,8 @@ impl Checker<'_> {
 }
 
 /// Names the part of the outline that faces a place, which is given in the body's frame.
-fn part_of(shape: &Shape, place: DVec2) -> String {
-    let (low, high) = shape.bounds();
+fn part_of(footprint: &Footprint, place: DVec2) -> String {
+    let (low, high) = footprint.bounds();
     let within = (place - low) / (high - low);
     let third = |share: f64, names: [&'static str; 3]| names[usize::from(share > 0.15) + usize::from(share > 0.85)];
     match (third(within.x, ["rear", "", "front"]), third(within.y, ["right", "", "left"])) {

@@ -9,7 +9,7 @@ use glam::{DVec2, IVec2};
 
 use crate::geometry::{Arc, Block, Curve, HALF_DIAGONAL, Polygon, Pose, SLACK, Segment, Stroke, bounds, direction};
 use crate::map::Index;
-use crate::request::Shape;
+use crate::request::Footprint;
 
 /// Radians turned in each part of a curve. A box round a short part holds few cells that the body misses.
 const TURN_A_PART: f64 = 0.4;
@@ -17,7 +17,7 @@ const TURN_A_PART: f64 = 0.4;
 /// Visits the cells of an index that the body comes nearer to than `within`, with the gap. Each visit gives the gap that
 /// matters from then on. A cell may be visited twice.
 pub fn sweep<T>(
-    shape: &Shape,
+    footprint: &Footprint,
     index: &Index,
     stroke: &Stroke,
     mut within: f64,
@@ -30,9 +30,9 @@ pub fn sweep<T>(
         }
         Continue(())
     };
-    let outline = match shape {
-        Shape::Polygon(outline) => outline,
-        Shape::Disc(radius) => {
+    let outline = match footprint {
+        Footprint::Polygon(outline) => outline,
+        Footprint::Disc(radius) => {
             return index.sweep_curve(curve, radius + widest, |cell, distance| {
                 offer(cell, &|within| Some((distance - radius).max(0.0)).filter(|&gap| gap < within))
             });
@@ -50,13 +50,13 @@ pub fn sweep<T>(
 }
 
 /// The least gap to one cell along a stroke, if that is under `within`.
-pub fn gap_along(shape: &Shape, stroke: &Stroke, cell: IVec2, within: f64) -> Option<f64> {
-    match shape {
-        Shape::Polygon(outline) => {
+pub fn gap_along(footprint: &Footprint, stroke: &Stroke, cell: IVec2, within: f64) -> Option<f64> {
+    match footprint {
+        Footprint::Polygon(outline) => {
             let gap = |part| Sweep::new(outline, part, stroke.is_backwards).gap(cell, within);
             parts_of(&stroke.curve).filter_map(gap).reduce(f64::min)
         }
-        Shape::Disc(radius) => {
+        Footprint::Disc(radius) => {
             let (curve, block) = (stroke.curve, Block::cell(cell));
             let distance =
                 curve.arc().map_or_else(|| curve.chord().distance_to_block(block), |arc| arc.distance_to_block(block));
@@ -65,10 +65,10 @@ pub fn gap_along(shape: &Shape, stroke: &Stroke, cell: IVec2, within: f64) -> Op
     }
 }
 
-pub fn gap_at_rest(shape: &Shape, pose: Pose, cell: IVec2) -> f64 {
-    match shape {
-        Shape::Polygon(outline) => outline_gap(&outline.map(|corner| pose.place(corner)), cell),
-        Shape::Disc(radius) => (Block::cell(cell).distance_to(pose.point) - radius).max(0.0),
+pub fn gap_at_rest(footprint: &Footprint, pose: Pose, cell: IVec2) -> f64 {
+    match footprint {
+        Footprint::Polygon(outline) => outline_gap(&outline.map(|corner| pose.place(corner)), cell),
+        Footprint::Disc(radius) => (Block::cell(cell).distance_to(pose.point) - radius).max(0.0),
     }
 }
 

@@ -117,8 +117,8 @@ pub fn shifted(course: &Course, chain: &Chain, corners: &[Corner]) -> Vec<Bend> 
 pub fn wider(course: &Course, chain: &Chain, share: f64) -> Vec<Bend> {
     let least = Robot::arc_radius(course.checker.plan.robot.min_turning_radius);
     let radius = |corner: &Corner| (corner.radius + share * course.radius).clamp(least, course.radius);
-    let sharp = Corner::all_of(chain, course.radius).into_iter().filter(|_| course.radius > 0.0);
-    sharp.flat_map(|corner| corner.shifted(course, radius(&corner))).collect()
+    let tight = Corner::all_of(chain, course.radius).into_iter().filter(|_| course.radius > 0.0);
+    tight.flat_map(|corner| corner.shifted(course, radius(&corner))).collect()
 }
 
 /// For two corners that turn the same way: the one where the lines before and after them meet.

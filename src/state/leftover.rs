@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::messages::{Arrival, Task};
-use super::world::{Robot, World};
+use super::world::{RobotFrame, World};
 use crate::error::{Error, Status};
 
 /// Time for tf to be discovered, before the node believes that no robot is known.
@@ -24,8 +24,8 @@ impl Leftover {
         let doubt = match (world.robot_in(&plan.header.frame, now), &world.robot) {
             (Some(pose), _) if plan.starts_at(pose) => return Some(Ok(())),
             (Some(_), _) => "the robot is not at its start".to_owned(),
-            (None, Robot::Sought | Robot::In(_)) if !has_waited => return None,
-            (None, Robot::In(frame)) => format!("no fresh transform says where {frame:?} is"),
+            (None, RobotFrame::Sought | RobotFrame::In(_)) if !has_waited => return None,
+            (None, RobotFrame::In(frame)) => format!("no fresh transform says where {frame:?} is"),
             _ if plan.header.stamp == (0, 0) || age.abs() <= FRESH => return Some(Ok(())),
             _ => format!("its stamp is {:.0} s from the node's time", age.abs()),
         };

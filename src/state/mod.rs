@@ -33,9 +33,9 @@ use crate::error::{Error, Status};
 use crate::route::Progress;
 use leftover::Leftover;
 use order::Newest;
-use standing::Finding;
+use standing::Outlook;
 use work::{Purpose, Queue, Work};
-use world::{Robot, World};
+use world::{RobotFrame, World};
 
 /// A plan refused on arrival is tried again for this long, as its map or transform may only be running late.
 const RETRY_WINDOW: Duration = Duration::from_secs(2);
@@ -106,7 +106,7 @@ impl State {
 
     /// Whether the robot should be followed, but its transform is missing or stale.
     pub fn has_lost_the_robot(&self) -> bool {
-        matches!(self.world.robot, Robot::In(_)) && !self.is_robot_found
+        matches!(self.world.robot, RobotFrame::In(_)) && !self.is_robot_found
     }
 
     /// Handles an event, and does all that follows from it before it returns.
@@ -157,7 +157,7 @@ impl State {
 
     fn refuse(&mut self, task: Task, error: Error) -> Option<Publication> {
         self.queue.cancel();
-        self.publish(self.world.job(task).refuse(error), Phase::Withdrawn)
+        self.publish(self.world.errand(task).refuse(error), Phase::Withdrawn)
     }
 
     fn review_leftover(&mut self, now: Instant) -> Option<Publication> {
@@ -219,15 +219,15 @@ impl State {
     fn check_standing(&mut self, now: Instant) -> Option<Publication> {
         let (is_lost, robot, current) = (self.has_lost_the_robot(), self.follow_robot(now), self.current.as_mut()?);
         match standing::check(&current.answer, &self.world, robot) {
-            Finding::Refused(error) => self.withdraw(error),
-            Finding::Remake(_) if is_lost => self.withdraw(lost_robot()),
-            Finding::Remake(_) if matches!(current.phase, Phase::InDoubt { .. }) => None,
-            Finding::Remake(task) => {
+            Outlook::Refused(error) => self.withdraw(error),
+            Outlook::Remake(_) if is_lost => self.withdraw(lost_robot()),
+            Outlook::Remake(_) if matches!(current.phase, Phase::InDoubt { .. }) => None,
+            Outlook::Remake(task) => {
                 current.phase = Phase::InDoubt { since: now };
                 self.queue.add(task, Purpose::Remake);
                 None
             }
-            Finding::Holds(answer) => {
+            Outlook::Holds(answer) => {
                 let before = std::mem::replace(&mut current.answer, answer.clone());
                 let (old, new) = before.route().zip(answer.route())?;
                 if new.has_gaps_beyond(old, current.progress) {
@@ -251,7 +251,7 @@ impl State {
             Phase::Standing | Phase::InDoubt { .. } => return self.withdraw(error),
             unchanged => unchanged,
         };
-        self.publish(self.world.job(task).refuse(error), phase)
+        self.publish(self.world.errand(task).refuse(error), phase)
     }
 
     /// Ends the route in force, if there is one.
@@ -277,12 +277,12 @@ impl State {
                 (robot, progress)
             });
             match standing::check(&answer, &self.world, robot) {
-                Finding::Holds(checked) => answer = Answer { took: answer.took, ..checked },
-                Finding::Refused(error) => answer.outcome = Err(error),
-                Finding::Remake(_) if purpose == Purpose::Remake && self.has_lost_the_robot() => {
+                Outlook::Holds(checked) => answer = Answer { took: answer.took, ..checked },
+                Outlook::Refused(error) => answer.outcome = Err(error),
+                Outlook::Remake(_) if purpose == Purpose::Remake && self.has_lost_the_robot() => {
                     answer.outcome = Err(lost_robot());
                 }
-                Finding::Remake(task) => {
+                Outlook::Remake(task) => {
                     self.queue.add_again(task, purpose);
                     return None;
                 }

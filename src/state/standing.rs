@@ -14,7 +14,7 @@ use crate::request::Options;
 use crate::route::Progress;
 
 #[expect(clippy::large_enum_variant, reason = "one is made for each map, and is never stored")]
-pub enum Finding {
+pub enum Outlook {
     /// With its figures as they are on the newest map.
     Holds(Answer),
     /// A leg is no longer allowed, and this is the plan to make a new route of.
@@ -33,7 +33,7 @@ pub fn follow(answer: &Answer, progress: &mut Progress, world: &World, robot: DA
 }
 
 /// Checks a route from `progress` on, or all of it if the robot's place is not known.
-pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>) -> Finding {
+pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>) -> Outlook {
     let started = Instant::now();
     let find = || {
         let (route, task) = (answer.outcome.clone()?, &answer.task);
@@ -42,22 +42,22 @@ pub fn check(answer: &Answer, world: &World, robot: Option<(DAffine3, Progress)>
         let standing = Recheck { route: &route, drift, progress: robot.map(|robot| robot.1) };
         if let Some(route) = recheck(&located.grid, &request, &standing)? {
             let (outcome, took) = (Ok(Arc::new(route)), started.elapsed());
-            return Ok(Finding::Holds(Answer { outcome, to_map: located.to_map, took, ..answer.clone() }));
+            return Ok(Outlook::Holds(Answer { outcome, to_map: located.to_map, took, ..answer.clone() }));
         }
         // A mowing route is long, and its turns were chosen with care, so only the part that is wrong is replaced.
         let mend_from = (route.is_mowing() && route.is_moved()).then(|| standing.progress.unwrap_or_default());
         let remake = Some(Remake { route: Arc::clone(&route), to_map: answer.to_map, mend_from });
         let Some((robot, _)) = robot.filter(|_| mend_from.is_none()) else {
-            return Ok(Finding::Remake(Task { remake, ..task.clone() }));
+            return Ok(Outlook::Remake(Task { remake, ..task.clone() }));
         };
         let position = robot.translation.truncate();
         let pose = rejoin(&located.grid, &request, &standing, position)?;
         let height = task.plan.positions[pose].z;
         let start: DVec2 = on_the_ground(located.to_map, height).inverse().transform_point2(position);
         let yaw = carry_yaw(located.to_map.inverse() * robot, 0.0);
-        Ok(Finding::Remake(Task { remake, ..resumed(task, &route.pinned, (start.extend(height), yaw), pose) }))
+        Ok(Outlook::Remake(Task { remake, ..resumed(task, &route.pinned, (start.extend(height), yaw), pose) }))
     };
-    find().unwrap_or_else(Finding::Refused)
+    find().unwrap_or_else(Outlook::Refused)
 }
 
 /// The plan from the robot to `pose`, and on from there.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::answer::Answer;
 use super::messages::Task;
 use super::replan::steady_route;
-use super::world::{Job, World};
+use super::world::{Errand, World};
 use crate::error::Status;
 use crate::steady::Steady;
 
@@ -28,7 +28,7 @@ pub enum Purpose {
 
 /// A route to make.
 pub struct Work {
-    job: Job,
+    errand: Errand,
     is_overtaken: Arc<AtomicBool>,
     purpose: Purpose,
     ends_silence: bool,
@@ -50,13 +50,13 @@ impl Work {
         let is_overtaken = || self.is_overtaken.load(Ordering::Relaxed) && (!self.ends_silence || is_late());
         let interrupted = || is_overtaken() || (self.purpose == Purpose::Remake && is_late());
         let Some(steady) = &self.steady else {
-            let answer = self.job.run(&interrupted);
+            let answer = self.errand.run(&interrupted);
             // A search that was cut short has not shown that there is no way.
             let is_cut_short = answer.outcome.is_err() && self.purpose == Purpose::Remake && is_late();
             return if is_cut_short { Answer { outcome: Err(super::too_late()), ..answer } } else { answer };
         };
         let mut steady = steady.lock().unwrap_or_else(PoisonError::into_inner);
-        self.job.run_with(&interrupted, |grid, request| steady_route(&mut steady, grid, request))
+        self.errand.run_with(&interrupted, |grid, request| steady_route(&mut steady, grid, request))
     }
 }
 
@@ -126,7 +126,7 @@ impl Queue {
         let ends_silence = self.unanswered_since.is_some_and(|since| now - since >= LONGEST_SILENCE);
         let steady = (purpose == Purpose::New && task.start_heading.is_some()).then(|| Arc::clone(&self.steady));
         let work = Work {
-            job: world.job(task.clone()),
+            errand: world.errand(task.clone()),
             is_overtaken: Arc::default(),
             purpose,
             ends_silence,

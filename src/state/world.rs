@@ -24,12 +24,12 @@ const USUAL_ROBOT_FRAME: &str = "base_link";
 pub struct World {
     pub maps: Maps,
     pub transforms: Transforms,
-    pub robot: Robot,
+    pub robot: RobotFrame,
 }
 
 /// Whether the robot is followed.
 #[derive(Default, PartialEq)]
-pub enum Robot {
+pub enum RobotFrame {
     /// It will be, once tf has the usual frame.
     #[default]
     Sought,
@@ -48,7 +48,7 @@ pub struct Located {
 }
 
 /// All that it takes to answer a plan, so that the work can be done away from the state.
-pub struct Job {
+pub struct Errand {
     task: Task,
     header: Header,
     located: Result<Located, Error>,
@@ -56,20 +56,21 @@ pub struct Job {
 
 impl World {
     pub fn set_robot_frame(&mut self, frame: Option<String>) {
-        self.robot =
-            frame.map_or(Robot::Sought, |frame| if frame.is_empty() { Robot::Ignored } else { Robot::In(frame) });
+        self.robot = frame.map_or(RobotFrame::Sought, |frame| {
+            if frame.is_empty() { RobotFrame::Ignored } else { RobotFrame::In(frame) }
+        });
         self.seek_robot();
     }
 
     pub fn seek_robot(&mut self) {
-        if self.robot == Robot::Sought && self.transforms.has(USUAL_ROBOT_FRAME) {
-            self.robot = Robot::In(USUAL_ROBOT_FRAME.to_owned());
+        if self.robot == RobotFrame::Sought && self.transforms.has(USUAL_ROBOT_FRAME) {
+            self.robot = RobotFrame::In(USUAL_ROBOT_FRAME.to_owned());
         }
     }
 
     /// Where the robot is in a frame, or in the map's if that is empty.
     pub fn robot_in(&self, frame: &str, now: Instant) -> Option<DAffine3> {
-        let Robot::In(robot) = &self.robot else { return None };
+        let RobotFrame::In(robot) = &self.robot else { return None };
         let frame = if frame.is_empty() { &self.maps.get().ok()?.frame } else { frame };
         let chain = self.transforms.between(robot, frame)?;
         chain.fresh_until.is_none_or(|until| now < until).then_some(chain.transform)
@@ -89,17 +90,17 @@ impl World {
         if map.is_in(frame) { Some(Chain::NONE) } else { self.transforms.between(frame, &map.frame) }
     }
 
-    pub fn job(&self, task: Task) -> Job {
-        self.job_on(self.maps.get(), task)
+    pub fn errand(&self, task: Task) -> Errand {
+        self.errand_on(self.maps.get(), task)
     }
 
     /// The same, on a map that came another way.
-    pub fn job_on(&self, map: Result<&Map, &Error>, task: Task) -> Job {
+    pub fn errand_on(&self, map: Result<&Map, &Error>, task: Task) -> Errand {
         let mut header = task.plan.header.clone();
         if let Some(map) = map.ok().filter(|_| header.frame.is_empty()) {
             header.frame.clone_from(&map.frame);
         }
-        Job { located: self.locate(map, &task), header, task }
+        Errand { located: self.locate(map, &task), header, task }
     }
 
     pub fn locate(&self, map: Result<&Map, &Error>, Task { plan, via_points, .. }: &Task) -> Result<Located, Error> {
@@ -161,7 +162,7 @@ impl Located {
     }
 }
 
-impl Job {
+impl Errand {
     pub fn run(self, interrupted: &dyn Fn() -> bool) -> Answer {
         self.run_with(interrupted, make_route)
     }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::shape::ShapeSieve;
-use super::sieve::{Sieve, Verdict};
+use super::sieve::{Sieve, Sifted};
 use super::walls::Walls;
 use crate::geometry::Block;
 use crate::request::Budget;
@@ -66,28 +66,28 @@ impl Sieve for FullSieve<'_> {
     }
 
     #[inline(always)]
-    fn sift(&mut self, from: usize, to: usize, nearest: usize) -> Verdict {
+    fn sift(&mut self, from: usize, to: usize, nearest: usize) -> Sifted {
         if self.shape.as_ref().is_some_and(|shape| shape.excludes(from, to)) {
-            return Verdict::Forbidden(to);
+            return Sifted::Forbidden(to);
         }
         if let Some(since) = self.offends_since(from, to, nearest) {
-            return Verdict::Forbidden(since);
+            return Sifted::Forbidden(since);
         }
         if let Some(rejection) = (self.checker.sight.wanted > 0.0).then(|| self.walls.reject(from, to)).flatten() {
             return rejection;
         }
         let leg = Shortcut { budget: Some(self.budget), ..Shortcut::new(self.checker.plan, from, to) };
-        let Err(fault) = self.checker.shortcut(&leg) else { return Verdict::Allowed };
+        let Err(fault) = self.checker.shortcut(&leg) else { return Sifted::Allowed };
         match (fault.violation, fault.clue, &mut self.shape) {
             (Violation::Blocked, Clue::Step(step), _) => return self.walls.behind_blocked(from, to, step),
             (_, Clue::Step(step), _) => {
-                return self.walls.behind_costs(from, to, step).unwrap_or(Verdict::Forbidden(to));
+                return self.walls.behind_costs(from, to, step).unwrap_or(Sifted::Forbidden(to));
             }
             (_, Clue::Demand(cell, demand), _) => self.offence = Some(Offence { from, to, cell, demand }),
             (_, Clue::Poses(poses), Some(shape)) => shape.remember(from, to, poses),
             _ => {}
         }
-        Verdict::Forbidden(to)
+        Sifted::Forbidden(to)
     }
 
     fn horizon(&self, from: usize, to: usize, effort: usize) -> Option<Block> {

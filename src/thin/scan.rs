@@ -1,6 +1,6 @@
 //! The allowed shortcuts from one waypoint, farthest first, without trying every pose.
 
-use super::sieve::{Sieve, Verdict};
+use super::sieve::{Sieve, Sifted};
 use crate::geometry::{Block, Trail, Wedge};
 use crate::request::Budget;
 
@@ -52,9 +52,9 @@ impl<'a, S: Sieve> Scan<'a, S> {
                 continue;
             }
             match self.sieve.sift(self.from, to, nearest) {
-                Verdict::Allowed => return Some(to),
-                Verdict::Forbidden(since) => self.end = since,
-                Verdict::Hidden(shadow, since) => self.pass_over(&shadow, since.max(nearest), nearest),
+                Sifted::Allowed => return Some(to),
+                Sifted::Forbidden(since) => self.end = since,
+                Sifted::Hidden(shadow, since) => self.pass_over(&shadow, since.max(nearest), nearest),
             }
         }
         None

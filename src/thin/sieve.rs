@@ -7,7 +7,7 @@ use super::shadow::shadow;
 use crate::geometry::{Block, Wedge};
 use crate::map::{CellLine, Index};
 
-pub enum Verdict {
+pub enum Sifted {
     /// The rule has said so.
     Allowed,
     /// And so are the legs to the poses before it, back to this one.
@@ -17,7 +17,7 @@ pub enum Verdict {
     Hidden(Wedge, usize),
 }
 
-impl Verdict {
+impl Sifted {
     #[inline(always)]
     pub fn behind(shadow: Option<Wedge>, to: usize, since: usize) -> Self {
         shadow.map_or(Self::Forbidden(to), |shadow| Self::Hidden(shadow, since))
@@ -34,7 +34,7 @@ pub trait Sieve {
     }
 
     /// Poses before `nearest` are of no interest.
-    fn sift(&mut self, from: usize, to: usize, nearest: usize) -> Verdict;
+    fn sift(&mut self, from: usize, to: usize, nearest: usize) -> Sifted;
 
     /// A block outside which no shortcut to `to` or an earlier pose can end, if `effort` is enough to find one.
     fn horizon(&self, from: usize, to: usize, effort: usize) -> Option<Block>;
@@ -66,9 +66,9 @@ impl Sieve for CellSieve<'_> {
     }
 
     #[inline(always)]
-    fn sift(&mut self, from: usize, to: usize, _: usize) -> Verdict {
+    fn sift(&mut self, from: usize, to: usize, _: usize) -> Sifted {
         let line = self.line(from, to);
-        line.first_blocked(self.index).map_or(Verdict::Allowed, |step| Verdict::behind(self.shadow(&line, step), to, 0))
+        line.first_blocked(self.index).map_or(Sifted::Allowed, |step| Sifted::behind(self.shadow(&line, step), to, 0))
     }
 
     fn horizon(&self, from: usize, _: usize, effort: usize) -> Option<Block> {

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use glam::DVec2;
 
 use super::shadow::shadow;
-use super::sieve::{CellSieve, Verdict};
+use super::sieve::{CellSieve, Sifted};
 use crate::geometry::{Bearing, Block, SLACK};
 use crate::map::{CellLine, cost_of};
 use crate::rule::{Checker, NEAR, Violation};
@@ -51,13 +51,13 @@ impl<'a> Walls<'a> {
     }
 
     /// Takes a leg for which the [cell line decides](Self::cell_line_decides), and a step of it that is blocked.
-    pub fn behind_blocked(&self, from: usize, to: usize, step: i32) -> Verdict {
-        Verdict::behind(self.bare.shadow(&self.bare.line(from, to), step), to, last_up_to(&self.breaks, to))
+    pub fn behind_blocked(&self, from: usize, to: usize, step: i32) -> Sifted {
+        Sifted::behind(self.bare.shadow(&self.bare.line(from, to), step), to, last_up_to(&self.breaks, to))
     }
 
     /// The exact test of clearance is slow, and a wall across the cell line often settles it.
     #[inline(never)]
-    pub fn reject(&self, from: usize, to: usize) -> Option<Verdict> {
+    pub fn reject(&self, from: usize, to: usize) -> Option<Sifted> {
         let (index, line) = (self.bare.index, self.bare.line(from, to));
         let step = line.first_blocked(index)?;
         if self.cell_line_decides(from, to) {
@@ -69,7 +69,7 @@ impl<'a> Walls<'a> {
     }
 
     /// A wall that the stretch does not come near forbids every leg whose cell line crosses it.
-    fn behind_distant(&self, from: usize, to: usize, step: i32) -> Option<Verdict> {
+    fn behind_distant(&self, from: usize, to: usize, step: i32) -> Option<Sifted> {
         let (index, line, excuse) = (self.bare.index, self.bare.line(from, to), self.off_centre() + 2.0 * SLACK);
         let sight = &self.checker.sight;
         if sight.wanted <= excuse {
@@ -87,12 +87,12 @@ impl<'a> Walls<'a> {
         // One question about all the walls together usually does.
         let whole = shadow(&line, step, &any_run)?;
         let wedge = if is_far(extent.get()) { whole } else { shadow(&line, step, &far_run)? };
-        Some(Verdict::Hidden(wedge, 0))
+        Some(Sifted::Hidden(wedge, 0))
     }
 
     /// Cells that no pose of the stretch excuses are a wall too. `None` if the one at this step is excused.
     #[inline(never)]
-    pub fn behind_costs(&self, from: usize, to: usize, step: i32) -> Option<Verdict> {
+    pub fn behind_costs(&self, from: usize, to: usize, step: i32) -> Option<Sifted> {
         /// The longer a wall is, the more poses may excuse it. A longer one than these would hide little more.
         const LENGTHS: [i32; 4] = [32, 8, 2, 0];
 
@@ -106,7 +106,7 @@ impl<'a> Walls<'a> {
             (cost(hit) > ceiling).then_some((hit, longest, ceiling))
         })?;
         let run = |bearing| Some(grid.run_above(bearing, ceiling, longest));
-        Some(Verdict::behind(shadow(&line, hit, &run), to, last_up_to(&self.costly_breaks, to)))
+        Some(Sifted::behind(shadow(&line, hit, &run), to, last_up_to(&self.costly_breaks, to)))
     }
 
     fn off_centre(&self) -> f64 {

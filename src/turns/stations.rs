@@ -160,7 +160,7 @@ impl Stations<'_> {
         }
         let count = (length / (ASIDE_SPACING * self.scale)).ceil();
         let places = (0..count as usize).map(|part| flaw.from + length * (part as f64 + 0.5) / count);
-        places.flat_map(|at| self.to_both_sides(flaw, at)).collect()
+        places.flat_map(|at| self.on_both_sides(flaw, at)).collect()
     }
 
     /// Stations beside each flaw of a transit that reaches into a range: at its middle, before it and after it.
@@ -169,11 +169,11 @@ impl Stations<'_> {
         let near = track.flaws.iter().filter(move |flaw| flaw.to > range.start - beyond && flaw.from < range.end);
         near.filter(|flaw| flaw.stroke.kind == PieceKind::Transit).flat_map(move |flaw| {
             let places = [flaw.from - beyond, flaw.from.midpoint(flaw.to), flaw.to + beyond].into_iter();
-            places.filter(|&at| 0.0 < at && at < track.length()).flat_map(|at| self.to_both_sides(flaw, at))
+            places.filter(|&at| 0.0 < at && at < track.length()).flat_map(|at| self.on_both_sides(flaw, at))
         })
     }
 
-    fn to_both_sides(&self, flaw: &Flaw, at: Distance) -> impl Iterator<Item = Station> {
+    fn on_both_sides(&self, flaw: &Flaw, at: Distance) -> impl Iterator<Item = Station> {
         let (plan, own, place) = (self.checker.plan, self.smoothed_pose(at), self.track.place_at(at));
         let marks = [flaw.from, flaw.to].map(|at| plan.samples().mark_at(self.track.place_at(at)));
         let to_make_room = plan.robot.reach() + self.checker.body.contact + 2.0;

@@ -67,7 +67,7 @@ def test_stored_parameter_files_load_whole(start, client, log, version):
         values = client.call(GetParameters, f"{node}/get_parameters", names=["clearance", "min_clearance"]).values
         assert list(map(parameter_value_to_python, values)) == clearances
     client.until(lambda: log.read_text().count("settings:") == 4)
-    assert "ignoring it" not in log.read_text()
+    assert "there is no parameter" not in log.read_text()
 
 
 def test_stored_messages_read_back():

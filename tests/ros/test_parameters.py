@@ -111,7 +111,7 @@ def test_a_bad_value_is_refused_with_its_reason(start, client):
         ("strategy", "quick", "fewest"),
         ("footprint", "[[1, 0], [0, 1]]", "three corners"),
         ("max_speed", 0.0, "or auto"),
-        ("clearence", 1.0, "did you mean clearance"),
+        ("clearence", 1.0, "Did you mean clearance"),
     ]
     for name, value, reason in cases:
         (result,) = client.set_parameters(**{name: value})
@@ -134,7 +134,7 @@ def test_whole_numbers_are_lengths_and_both_clearances_can_be_lowered_at_once(st
     client.set_parameters(clearance=1, min_clearance=1)
     results = client.set_parameters(clearance=0, inflate=False, min_clearance=0)
     assert [result.successful for result in results] == [True, False, True]
-    assert "did you mean clearance" in log.read_text() and "clearance=1.0" in log.read_text()
+    assert "Did you mean clearance" in log.read_text() and "clearance=1.0" in log.read_text()
 
 
 @pytest.mark.parametrize("section", ["/**", "/**/shortcut", "shortcut", "/east/shortcut"])

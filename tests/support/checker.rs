@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 
 use lawnpath::{Grid, Options};
 
+use super::cells::line_to_square;
 use super::oracle::{Cell, cell_line};
 
 pub const SLACK: f64 = 0.001;
@@ -147,12 +148,7 @@ impl<'a> Checker<'a> {
 
     /// From the segment between two poses to a cell.
     fn distance(&self, i: usize, j: usize, square: Square) -> f64 {
-        let (a, b, x, y) = (self.points[i], self.points[j], square.0 as f64, square.1 as f64);
-        if (x..=x + 1.0).contains(&a.0) && (y..=y + 1.0).contains(&a.1) {
-            return 0.0;
-        }
-        let corners = [(x, y), (x + 1.0, y), (x + 1.0, y + 1.0), (x, y + 1.0), (x, y)];
-        corners.windows(2).map(|side| between_segments(a, b, side[0], side[1])).fold(f64::INFINITY, f64::min)
+        line_to_square(self.points[i], self.points[j], square)
     }
 
     fn blocked_around(&self, i: usize, j: usize, margin: f64) -> impl Iterator<Item = Square> {

@@ -71,14 +71,8 @@ struct Made {
 impl Made {
     fn new(grid: &lawnpath::Grid, route: Route, plan: Vec<Position>, started: Instant) -> Self {
         let seconds = started.elapsed().as_secs_f64();
-        Self {
-            plan,
-            mow_start: None,
-            seconds,
-            least_clearance: route.least_clearance(grid),
-            dense: route.dense_poses(),
-            route,
-        }
+        let (least_clearance, dense) = (route.least_clearance(grid), route.dense_poses());
+        Self { route, plan, mow_start: None, seconds, least_clearance, dense }
     }
 
     fn into_fields(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {

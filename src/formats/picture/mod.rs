@@ -9,7 +9,7 @@ use glam::DVec2;
 use svg::Document;
 use svg::node::element::{Circle, Group, Rectangle, Text};
 
-use crate::geometry::PieceKind;
+use crate::geometry::{PieceKind, Position};
 use crate::map::Grid;
 use crate::request::Options;
 use crate::route::Drawing;
@@ -17,8 +17,6 @@ pub use ground::Garden;
 use legend::Legend;
 use shapes::{Pen, circle, text};
 use view::View;
-
-type Position = (f64, f64);
 
 const MARGIN: f64 = 24.0;
 const LINE_HEIGHT: f64 = 18.0;

@@ -164,12 +164,12 @@ impl Accepted {
 
         let state = shared.caught_up();
         let map = fetched.as_ref().map_or_else(|| state.world().maps.get(), Result::as_ref);
-        let job = state.world().job_on(map, state.world().facing(self.task.clone(), Instant::now()));
+        let errand = state.world().errand_on(map, state.world().facing(self.task.clone(), Instant::now()));
         drop(state);
         let is_over = || is_cancelled() || budget.is_some_and(|budget| self.since.elapsed() >= budget);
         let answer = match self.fault.clone() {
-            Some(fault) => job.refuse(fault),
-            None => job.run_with(&is_over, |grid, request| steady.route(grid, request)),
+            Some(fault) => errand.refuse(fault),
+            None => errand.run_with(&is_over, |grid, request| steady.route(grid, request)),
         };
         Answer { took: self.since.elapsed(), ..answer }
     }

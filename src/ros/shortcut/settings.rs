@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::formats::Parameters;
 use crate::request::{Dock, Options};
 use crate::ros::support::Settings;
 use crate::setting::{Parameter, Table, settings};
@@ -38,13 +39,8 @@ impl ShortcutSettings {
     }
 
     fn dock(&self) -> Result<Option<Dock>, String> {
-        let text = &self.wiring.dock;
-        let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        match text.split(',').map(number).collect::<Vec<_>>()[..] {
-            [Some(x), Some(y), heading @ Some(_)] => Ok(Some(Dock { position: (x, y), heading, ..Dock::default() })),
-            _ if text.is_empty() => Ok(None),
-            _ => Err(format!("dock must be x,y,yaw in metres and radians, not {text:?}")),
-        }
+        let mut parameters = Parameters::default();
+        parameters.set("dock", &self.wiring.dock).map(|()| parameters.dock)
     }
 }
 

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Log;
 use super::arguments::Given;
+use crate::formats::text::no_parameter;
 use crate::setting::{AUTO, Parameter, ParameterKind, Table, settings};
 
 settings! {
@@ -87,7 +88,7 @@ impl<S: Settings> Parameters<S> {
         // An unknown name is not fatal, because a /** section may hold other nodes' parameters.
         let (known, unknown): (Map<_, _>, _) = given.ours.into_iter().partition(|(name, _)| Self::spec(name).is_ok());
         for why in unknown.keys().filter_map(|name| Self::spec(name).err()) {
-            log.warn(format_args!("{why}; ignoring it"));
+            log.warn(format_args!("ignoring a setting: {why}"));
         }
         // A launch file gives every node `use_sim_time`, so that is no sign that a file was meant for this one.
         if given.has_others && known.keys().all(|name| name == USE_SIM_TIME.name) {
@@ -111,12 +112,7 @@ impl<S: Settings> Parameters<S> {
 
     pub fn spec(name: &str) -> Result<&'static Parameter, String> {
         let specs = || S::TABLES.iter().copied().flatten().chain([USE_SIM_TIME]);
-        specs().find(|spec| spec.name == name).ok_or_else(|| {
-            let similar = specs().map(|spec| (strsim::damerau_levenshtein(name, spec.name), spec.name)).min();
-            let hint =
-                similar.filter(|&(edits, _)| edits <= 3).map(|(_, similar)| format!(" (did you mean {similar}?)"));
-            format!("there is no parameter {name:?}{}", hint.unwrap_or_default())
-        })
+        specs().find(|spec| spec.name == name).ok_or_else(|| no_parameter(name, specs().map(|spec| spec.name)))
     }
 
     /// Makes all of the changes to a running node, or none.

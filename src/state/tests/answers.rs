@@ -197,7 +197,7 @@ fn poses_face_ahead_even_where_positions_repeat() {
     rig.map(OPEN);
     // Interrupted at once, so that every pose is kept.
     let task = rig.task(plan("", 0, &[(0.5, 0.5), (0.5, 0.5), (0.5, 2.5), (0.5, 2.5)]));
-    let answer = rig.state.world().job(task).run(&|| true);
+    let answer = rig.state.world().errand(task).run(&|| true);
     let (north, goal) = (DQuat::from_rotation_z(FRAC_PI_2), DQuat::from_rotation_z(1.0));
     let orientations = |poses: Vec<Pose>| poses.iter().map(|pose| pose.1).collect::<Vec<_>>();
     assert_eq!(orientations(answer.waypoints()), [north, north, goal, goal]);

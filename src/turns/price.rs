@@ -21,7 +21,8 @@ const RADIAN: f64 = 0.4;
 const LOOP: f64 = 8.0;
 /// Each radian beyond that. It is less, since on narrow stripes only a double loop cuts their ends.
 const SECOND_LOOP: f64 = 2.0;
-/// Each radian by which one arc goes more than three quarters round, as in a figure of eight.
+/// Each radian by which one arc goes more than three quarters round, as in a figure of eight. On a transit it is half
+/// round, since a bulb there is a long way to go to spare one sharp turn.
 const CURL: f64 = 16.0;
 /// A stop to change direction.
 const CUSP: f64 = 1.8;
@@ -74,13 +75,14 @@ impl<'a> Tariff<'a> {
     pub fn motions(self, motions: impl Iterator<Item = Motion>, is_mowing: bool) -> f64 {
         let (mut price, mut gear) = (0.0, 1.0);
         let curl = if self.minds_loops(is_mowing) { CURL } else { 0.0 };
+        let uncurled = if is_mowing { PI + FRAC_PI_2 } else { PI };
         for motion in motions {
             let is_sharp = motion.length.abs() < self.robot.turning_radius * motion.turn.abs() || motion.length == 0.0;
             let is_cusp = motion.length * gear < 0.0;
             gear = if is_cusp { -gear } else { gear };
             price += motion.length.abs() * if gear < 0.0 { BACKWARDS } else { 1.0 };
             price += self.scale * (MOTION + RADIAN * motion.turn.abs() + CUSP * f64::from(is_cusp));
-            price += self.scale * curl * (motion.turn.abs() - PI - FRAC_PI_2).max(0.0);
+            price += self.scale * curl * (motion.turn.abs() - uncurled).max(0.0);
             price += if is_sharp { self.sharp_turn(motion.turn, is_mowing) } else { 0.0 };
         }
         price + if gear < 0.0 { self.scale * CUSP } else { 0.0 }
